@@ -1,0 +1,79 @@
+"""What a reading holds. Positions are in pixels of the image as displayed."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+Point = tuple[float, float]
+Polygon = tuple[Point, ...]  # clockwise from the corner where reading starts
+Colour = tuple[int, int, int]  # sRGB, 0 to 255
+
+
+class Character(Struct, frozen=True, gc=False):
+    text: str
+    confidence: float  # 0 to 1
+    vertices: Polygon
+
+
+class Word(Struct, frozen=True, gc=False):
+    text: str
+    confidence: float
+    vertices: Polygon
+    characters: tuple[Character, ...]
+
+
+class Bezier(Struct, frozen=True, gc=False):
+    """A line's outline as two cubic curves, with its location kept apart from its shape."""
+
+    box: tuple[float, float, float, float]  # left, top, width, height
+    top: Polygon  # four control points in reading direction, as shares of the box
+    bottom: Polygon
+
+
+class Appearance(Struct, frozen=True, gc=False):
+    ink: Colour
+    background: Colour | None  # None where the image is transparent behind the line
+    background_spread: float  # 0 for a flat colour, towards 1 for a busy photo
+    prominence: float  # 0 to 1; the image's most prominent line has 1
+
+
+class Line(Struct, frozen=True, gc=False):
+    text: str
+    confidence: float
+    vertices: Polygon
+    bezier: Bezier
+    height: float  # across the line, however it is turned or bent
+    words: tuple[Word, ...]
+    appearance: Appearance | None = None
+
+
+class Paragraph(Struct, frozen=True, gc=False):
+    text: str  # its lines, joined by line breaks
+    vertices: Polygon
+    lines: tuple[Line, ...]
+
+
+class Traits(Struct, frozen=True, gc=False):
+    """Measures of the whole picture that tell drawn text from photographed text."""
+
+    transparent_share: float = 0.0
+
+
+class Spotting(Struct, frozen=True, gc=False):
+    width: int
+    height: int
+    format: str  # by content, in lower case: "jpeg", "png", "svg"
+    engine: str
+    paragraphs: tuple[Paragraph, ...]  # in reading order
+    unread: tuple[Polygon, ...] = ()  # lines of text in a script that no recogniser could read
+    traits: Traits = Traits()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(paragraph.text for paragraph in self.paragraphs)
+
+    def lines(self) -> Iterator[Line]:
+        return (line for paragraph in self.paragraphs for line in paragraph.lines)
+
+    def words(self) -> Iterator[Word]:
+        return (word for line in self.lines() for word in line.words)
