@@ -1,0 +1,80 @@
+"""Applies every rule to a site."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from auditor.rules.catalogue import RULES
+from auditor.rules.evidence import Role, SiteEvidence
+from auditor.rules.findings import Judgement, Outcome
+from auditor.rules.frame import Need, OnPage, Rule, Verdict
+from auditor.rules.grouping import Raised, gather, identity
+from auditor.rules.subjects import Image, PageView, Subject
+from auditor.rules.survey import Spot, Survey, survey
+
+RAISED = (Outcome.FAILED, Outcome.REVIEW)
+
+Waiting = list[tuple[Rule, OnPage]]
+
+
+def judge(evidence: SiteEvidence) -> Judgement:
+    surveyed = survey(evidence)
+    rules = [rule for rule in RULES.values() if rule.id not in evidence.settings.disabled]
+    return Judgement(
+        findings=gather(_raise_all(surveyed, rules), surveyed),
+        roles={
+            url: image.guess
+            for url, image in surveyed.site.images.items()
+            if image.file.reading is not None
+        },
+        subjects=len({identity(situation.subject.use) for situation in surveyed.situations}),
+    )
+
+
+def applies(rule: Rule, image: Image) -> bool:
+    if Need.READING in rule.needs and image.file.reading is None:
+        return False
+    if Need.FILE in rule.needs and not image.file.digest:
+        return False
+    return image.guess.role in rule.roles
+
+
+def _raise_all(surveyed: Survey, rules: Sequence[Rule]) -> Iterator[Raised]:
+    """Judge each situation once; only what depends on the page waits for a second pass."""
+    rules_for: dict[tuple[Role, bool, bool], list[Rule]] = {}
+    by_page: dict[str, list[tuple[Subject, Spot, Waiting]]] = defaultdict(list)
+    for situation in surveyed.situations:
+        subject = situation.subject
+        image = subject.image
+        kind = (image.guess.role, image.file.reading is None, not image.file.digest)
+        if kind not in rules_for:
+            rules_for[kind] = [rule for rule in rules if applies(rule, image)]
+        waiting: Waiting = []
+        for rule in rules_for[kind]:
+            answer = rule.check(subject)
+            if not isinstance(answer, Verdict):
+                waiting.append((rule, answer))
+            elif answer.outcome in RAISED:
+                yield Raised(rule, subject, answer, situation.spots)
+        if waiting:
+            for spot in situation.spots:
+                by_page[spot[0]].append((subject, spot, waiting))
+    if by_page:
+        yield from _raise_on_pages(surveyed, by_page)
+
+
+def _raise_on_pages(
+    surveyed: Survey, by_page: dict[str, list[tuple[Subject, Spot, Waiting]]]
+) -> Iterable[Raised]:
+    raised: dict[tuple[Rule, Subject, Verdict], Raised] = {}
+    for page in surveyed.site.evidence.pages():
+        view = PageView(surveyed.site, page)
+        for subject, spot, waiting in by_page.pop(page.url, ()):
+            for rule, on_page in waiting:
+                verdict = on_page(view)
+                if verdict.outcome in RAISED:
+                    known = raised.get((rule, subject, verdict))
+                    if known is None:
+                        raised[rule, subject, verdict] = Raised(rule, subject, verdict, [spot])
+                    else:
+                        known.spots.append(spot)
+    return raised.values()

@@ -1,0 +1,104 @@
+"""Turns verdicts into findings: one for each fix, known again at the next audit, and ranked."""
+
+import hashlib
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from auditor.rules.findings import Finding, Outcome, Place, Severity
+from auditor.rules.frame import Edit, Need, Rule, Verdict
+from auditor.rules.subjects import Subject
+from auditor.rules.survey import Spot, Survey
+from auditor.rules.where import where_to_edit
+from crawler.records import ImageUse
+
+# The other terms of the rank add up to less than the step between two severities.
+SEVERITY_RANK = {Severity.HIGH: 300, Severity.MEDIUM: 200, Severity.LOW: 100}
+URGENCY_RANK, CERTAINTY_RANK, REACH_RANK, PROMINENCE_RANK = 50, 25, 14, 10
+FULL_REACH = 1000  # pages
+
+
+@dataclass(slots=True)
+class Raised:
+    rule: Rule
+    subject: Subject
+    verdict: Verdict
+    spots: list[Spot]
+
+
+def identity(use: ImageUse) -> str:
+    """What makes two uses the same image."""
+    return use.asset or use.url or use.markup
+
+
+def finding_key(rule: Rule, use: ImageUse) -> str:
+    return _digest(rule.id, identity(use), _name_at_stake(rule, use))
+
+
+def gather(raised: Iterable[Raised], surveyed: Survey) -> tuple[Finding, ...]:
+    groups: dict[tuple[Rule, str, str], list[Raised]] = defaultdict(list)
+    for one in raised:
+        use = one.subject.use
+        groups[one.rule, identity(use), _name_at_stake(one.rule, use)].append(one)
+    findings = [_finding(group, surveyed) for group in groups.values()]
+    return tuple(sorted(findings, key=lambda finding: (-finding.rank, finding.key)))
+
+
+def _finding(group: list[Raised], surveyed: Survey) -> Finding:
+    worst = min(group, key=_worst_first)
+    rule, subject, verdict = worst.rule, worst.subject, worst.verdict
+    first = min(worst.spots)
+    spots = sorted([spot for one in group for spot in one.spots])
+    spots.remove(first)
+    reach = len({page for page, _ in spots} | {first[0]})
+    outcome = verdict.outcome
+    if Need.READING in rule.needs and surveyed.site.evidence.reduced_reading:
+        outcome = Outcome.REVIEW
+    severity = verdict.severity or rule.severity
+    rank = (
+        SEVERITY_RANK[severity]
+        + URGENCY_RANK * rule.urgency
+        + CERTAINTY_RANK * (outcome is Outcome.FAILED)
+        + REACH_RANK * min(1.0, math.log(reach, FULL_REACH))
+        + PROMINENCE_RANK * verdict.prominence
+    )
+    return Finding(
+        key=finding_key(rule, subject.use),
+        task=_digest(identity(subject.use)),
+        fingerprint=subject.derived(_fingerprint),
+        rule=rule.id,
+        outcome=outcome,
+        severity=severity,
+        rank=round(rank, 3),
+        image=subject.use.url,
+        places=tuple([Place(*spot) for spot in (first, *spots)]),
+        message=verdict.message,
+        fix=verdict.fix or rule.advice,
+        proposal=verdict.proposal,
+        where=where_to_edit(rule.edit, subject.use, surveyed.cms[first[0]]),
+    )
+
+
+def _worst_first(one: Raised) -> tuple[bool, int, Spot]:
+    severity = one.verdict.severity or one.rule.severity
+    return one.verdict.outcome is not Outcome.FAILED, -SEVERITY_RANK[severity], min(one.spots)
+
+
+def _name_at_stake(rule: Rule, use: ImageUse) -> str:
+    return _plain(use.name) if rule.edit is Edit.NAME else ""
+
+
+def _fingerprint(subject: Subject) -> str:
+    """Spacing, case and punctuation are left out, as they vary between readings of one picture."""
+    reading = subject.file.reading
+    words = "".join(filter(str.isalnum, reading.text.casefold())) if reading else ""
+    return _digest(words, _plain(subject.use.name))
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=12).hexdigest()
