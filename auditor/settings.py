@@ -45,9 +45,29 @@ DATABASES = {
     }
 }
 
-MEDIA_ROOT = HOME / "files"
+AUTH_USER_MODEL = "auditor.User"
 TIME_ZONE = "UTC"
+
+MEDIA_ROOT = HOME / "files"
+STORAGES = {
+    "default": {"BACKEND": "auditor.storage.WholeFileStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+LEASE_SECONDS = env.float("ALTSPOT_LEASE_SECONDS", 40)
+BROKER_FILE = HOME / "broker.sqlite3"
+BROKER_URL = env.str("CELERY_BROKER_URL", "")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"auditor": {"level": env.str("ALTSPOT_LOG_LEVEL", "INFO").upper()}},
+}
 
 # A wheel carries templates and static files inside the app; a checkout keeps them at the top.
 _APP = Path(__file__).parent
 ASSETS = _APP if (_APP / "templates").is_dir() else _APP.parent
+STATIC_URL = "/static/"

@@ -1,0 +1,24 @@
+from auditor.models.audits import Audit
+from auditor.models.clients import Client, Site
+from auditor.models.findings import Finding, Place, Track
+from auditor.models.hosts import HostTurn
+from auditor.models.images import Correction, Image, ImageFile, Reading
+from auditor.models.pages import ImageUse, Page
+from auditor.models.people import User
+
+__all__ = [
+    "Audit",
+    "Client",
+    "Correction",
+    "Finding",
+    "HostTurn",
+    "Image",
+    "ImageFile",
+    "ImageUse",
+    "Page",
+    "Place",
+    "Reading",
+    "Site",
+    "Track",
+    "User",
+]

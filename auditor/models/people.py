@@ -1,0 +1,7 @@
+"""Who can sign in."""
+
+from django.contrib.auth.models import AbstractUser
+
+
+class User(AbstractUser):
+    pass
