@@ -1,0 +1,20 @@
+"""What the spotter needs of a backend: tensors in, tensors out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+
+class Network(Protocol):
+    def __call__(self, tensors: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """One output for each float32 CHW tensor, whatever their sizes. Safe from any thread."""
+
+
+@dataclass(frozen=True, slots=True)
+class Backend:
+    name: str
+    detector: Network  # 3 x H x W in; 1 x H x W of text probability out
+    recogniser: Network  # 3 x 48 x W in; steps x classes of probability out
+    characters: Sequence[str]  # by class: the blank ("") first, the space last
