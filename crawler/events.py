@@ -1,4 +1,4 @@
-"""What a crawl reports as it goes. After a resumed crawl, an event may come a second time."""
+"""What a crawl reports as it goes."""
 
 from enum import StrEnum
 
@@ -13,7 +13,7 @@ class Reason(StrEnum):
     GONE = "gone"  # 404 or 410
     BLOCKED = "blocked"  # a challenge page, 401, 403 or a lasting 429
     WALLED = "walled"  # nothing but a consent wall
-    SERVER_ERROR = "server-error"
+    SERVER_ERROR = "server-error"  # 5xx, or another status that gives no content
     UNREACHABLE = "unreachable"  # name, connection, TLS or time-out
     REFUSED = "refused"  # by the network guard
     ROBOTS = "robots"
@@ -30,36 +30,43 @@ class Reason(StrEnum):
 
 
 class Validators(Struct, frozen=True, omit_defaults=True):
+    """What the next crawl needs to tell that nothing has changed. Store it whole."""
+
     etag: str = ""
     last_modified: str = ""
     digest: str = ""  # SHA-256 of the body
+    delivery: Delivery | None = None  # of an image, as a 304 answer does not repeat it
+    # What else a page's record was made from. With no recipe, the record is never used again.
+    recipe: str = ""
+    template: str = ""
+    sheets: tuple[tuple[str, str], ...] = ()  # address, SHA-256
 
 
-class PageRead(Struct, frozen=True):
+class PageRead(Struct, frozen=True, tag=True):
     page: Page
     validators: Validators
 
 
-class PageSkipped(Struct, frozen=True):
+class PageSkipped(Struct, frozen=True, tag=True):
     url: str
     reason: Reason
     detail: str  # one sentence for the user
 
 
-class ImageFetched(Struct, frozen=True):
+class ImageFetched(Struct, frozen=True, tag=True):
     url: str
     content: bytes | None  # None: unchanged since the crawl that History remembers
     delivery: Delivery
     validators: Validators
 
 
-class ImageSkipped(Struct, frozen=True):
+class ImageSkipped(Struct, frozen=True, tag=True):
     url: str
     reason: Reason
     detail: str
 
 
-class Notice(Struct, frozen=True):
+class Notice(Struct, frozen=True, tag=True):
     """Something about the crawl as a whole, such as a broken sitemap."""
 
     text: str

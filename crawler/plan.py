@@ -8,6 +8,9 @@ from crawler.records import Page
 
 RenderMode = Literal["auto", "always", "never"]
 
+ROBOTS_NAME = "altspot"
+USER_AGENT = f"Mozilla/5.0 (compatible; {ROBOTS_NAME}/0.1; image accessibility and SEO audit)"
+
 DEFAULT_MAX_PAGES = 1000
 DEFAULT_MAX_IMAGES = 20_000
 DEFAULT_RATE = 5.0
