@@ -1,0 +1,106 @@
+"""The strip of the image that one line of text covers, straight or bent."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from spotting.results import Bezier, Polygon
+
+
+def as_polygon(points: np.ndarray, decimals: int = 2) -> Polygon:
+    return tuple(map(tuple, points.round(decimals).tolist()))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Ribbon:
+    """Two edges in reading direction, as matching points at even steps: two each if straight.
+
+    A place on it is (along, down), both from 0 to 1. Pixel centres lie at halves.
+    """
+
+    top: np.ndarray
+    bottom: np.ndarray
+
+    @classmethod
+    def around(cls, spine: np.ndarray, height: float) -> "Ribbon":
+        tangent = np.gradient(spine, axis=0, edge_order=2 if len(spine) > 2 else 1)
+        tangent /= np.maximum(np.hypot(*tangent.T), 1e-9)[:, None]
+        down = tangent[:, ::-1] * (-height / 2, height / 2)
+        return cls(spine - down, spine + down)
+
+    @property
+    def straight(self) -> bool:
+        return len(self.top) == 2
+
+    @property
+    def spine(self) -> np.ndarray:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def length(self) -> float:
+        return float(np.hypot(*np.diff(self.spine, axis=0).T).sum())
+
+    @property
+    def height(self) -> float:
+        return float(np.hypot(*(self.bottom - self.top).T).mean())
+
+    @property
+    def outline(self) -> np.ndarray:
+        return np.concatenate([self.top, self.bottom[::-1]])
+
+    def at(self, along: np.ndarray, down: float) -> np.ndarray:
+        """Image points for places on the ribbon, which carries straight on past its ends."""
+        edge = self.top + (self.bottom - self.top) * down
+        steps = along * (len(edge) - 1)
+        before = np.clip(steps.astype(int), 0, len(edge) - 2)
+        return edge[before] + (edge[before + 1] - edge[before]) * (steps - before)[:, None]
+
+    def part(self, start: float, end: float, upper: float = 0, lower: float = 1) -> "Ribbon":
+        count = 2 if self.straight else max(3, round((end - start) * (len(self.top) - 1)) + 1)
+        along = np.linspace(start, end, count)
+        return Ribbon(self.at(along, upper), self.at(along, lower))
+
+    def turned(self) -> "Ribbon":
+        """The same strip, read from its other end with the page upside down."""
+        return Ribbon(self.bottom[::-1], self.top[::-1])
+
+    def moved(self, scale: np.ndarray | float, offset: np.ndarray | float = 0) -> "Ribbon":
+        return Ribbon(self.top * scale + offset, self.bottom * scale + offset)
+
+    def flatten(self, pixels: np.ndarray, width: int, height: int) -> np.ndarray:
+        """The pixels under the ribbon as an upright rectangle."""
+        if self.straight:
+            across = (self.top[1] - self.top[0]) / width
+            down = (self.bottom[0] - self.top[0]) / height
+            matrix = np.column_stack([across, down, self.top[0] + (across + down - 1) / 2])
+            flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+            return cv2.warpAffine(
+                pixels, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
+            )
+        along = (np.arange(width) + 0.5) / width
+        top, bottom = self.at(along, 0) - 0.5, self.at(along, 1) - 0.5
+        rows = ((np.arange(height) + 0.5) / height)[:, None, None]
+        source = (top + (bottom - top) * rows).astype(np.float32)
+        return cv2.remap(
+            pixels, source[..., 0], source[..., 1], cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+        )
+
+    def bezier(self) -> Bezier:
+        """Each edge as the cubic through its ends that passes nearest to its other points."""
+        outline = self.outline
+        corner = outline.min(axis=0)
+        size = np.maximum(outline.max(axis=0) - corner, 1e-6)
+        top, bottom = ((_cubic(edge) - corner) / size for edge in (self.top, self.bottom))
+        left, upper, width, height = np.concatenate([corner, size]).round(2).tolist()
+        return Bezier((left, upper, width, height), as_polygon(top, 4), as_polygon(bottom, 4))
+
+
+def _cubic(edge: np.ndarray) -> np.ndarray:
+    first, last = edge[0], edge[-1]
+    if len(edge) < 4:
+        return first + (last - first) * np.array([[0], [1 / 3], [2 / 3], [1]])
+    t = np.linspace(0, 1, len(edge))[:, None]
+    inner = np.hstack([3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t)])
+    handles = np.linalg.lstsq(inner, edge - first * (1 - t) ** 3 - last * t**3, rcond=None)[0]
+    return np.vstack([first, handles, last])
