@@ -15,3 +15,7 @@ class ImageTooLarge(UnreadableImage):
 
 class SpotterUnavailable(Exception):
     """Nothing can be read: a wrong model folder, a failed hash, or no engine at all."""
+
+
+class TesseractMissing(SpotterUnavailable):
+    """There are no networks, and the Tesseract that would stand in for them is not installed."""
