@@ -54,9 +54,25 @@ class Paragraph(Struct, frozen=True, gc=False):
 
 
 class Traits(Struct, frozen=True, gc=False):
-    """Measures of the whole picture that tell drawn text from photographed text."""
+    """Measures that tell drawn text from photographed text, each from 0 to 1.
 
+    The defaults are those of plain lettering on a flat colour.
+    """
+
+    # Of the whole picture
     transparent_share: float = 0.0
+    flat_share: float = 0.8  # pixels that are the same colour as their neighbours
+    palette_share: float = 0.95  # pixels in the four commonest colours
+    shaded_share: float = 0.0  # pixels on the gentle slopes of light that real objects have
+    white_border: float = 0.0  # of the outermost pixels; a product shot is cut out on white
+    # Of its largest lines
+    contrast: float = 0.9
+    sharpness: float = 0.8  # the steepest step between two pixels, against the contrast
+    levelness: float = 0.9  # how well the two halves of a line share their rows of pixels
+    ink_drift: float = 0.0  # change of the ink's tone along the line, against the contrast
+    ground_drift: float = 0.0  # the same for what is behind it
+    ground_flatness: float = 0.9  # flat_share, between the letters
+    purity: float = 1.0  # how near the ink or its ground comes to a colour channel's limit
 
 
 class Spotting(Struct, frozen=True, gc=False):
