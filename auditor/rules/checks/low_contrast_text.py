@@ -1,0 +1,81 @@
+from auditor.rules import gaps
+from auditor.rules.findings import Severity
+from auditor.rules.frame import INAPPLICABLE, PASSED, Edit, Need, Rule, Score, Verdict
+from auditor.rules.matching import Phrase
+from auditor.rules.matching.phrases import SURE
+from auditor.rules.subjects import Subject, Threshold
+from spotting.results import Colour
+
+NORMAL = Threshold("low-contrast-text.ratio", 4.5, "Least contrast ratio")
+LARGE = Threshold("low-contrast-text.large-ratio", 3.0, "Least contrast ratio for large text")
+LARGE_LINE = 19  # CSS pixels: 14 point bold, since weight is not measured
+# Thin strokes blend with their ground and a photo has no one colour, so both measure low.
+SOLID_LINE, EVEN_GROUND = 14, 0.12
+ERROR, ROUGH_ERROR = 0.08, 0.35
+
+
+def contrast_ratio(one: Colour, other: Colour) -> float:
+    dark, light = sorted(map(_luminance, (one, other)))
+    return (light + 0.05) / (dark + 0.05)
+
+
+def _luminance(colour: Colour) -> float:
+    red, green, blue = (
+        level / 12.92 if level <= 0.04045 else ((level + 0.055) / 1.055) ** 2.4
+        for level in (channel / 255 for channel in colour)
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def check(subject: Subject) -> Verdict:
+    if not gaps.is_shown(subject):
+        return INAPPLICABLE
+    faint = [
+        (*measured, phrase)
+        for phrase in subject.derived(gaps.beside).phrases
+        if (measured := _shortfall(subject, phrase))
+    ]
+    if not faint:
+        return PASSED
+    exact, ratio, needed, phrase = max(faint, key=lambda one: (one[0], one[3].prominence))
+    others = f" {len(faint) - 1} more of its lines fall short too." if len(faint) > 2 else ""
+    return Verdict(
+        gaps.failed_if(subject, exact),
+        f"The wording {gaps.quote_lines((phrase,))} has a contrast of about {ratio:.1f}:1 with "
+        f"its background, where text of its size needs {needed:g}:1.{others}",
+        prominence=phrase.prominence,
+    )
+
+
+def _shortfall(subject: Subject, phrase: Phrase) -> tuple[bool, float, float] | None:
+    """Whether the measure is exact, the ratio and the ratio needed; None if there is enough."""
+    line, use = phrase.line, subject.use
+    if line.appearance is None or line.confidence < SURE:
+        return None
+    ground = line.appearance.background or use.backdrop
+    if ground is None:
+        return None
+    shown = use.desktop_size or use.declared_size
+    scale = shown[0] / subject.reading.width if shown and shown[0] else 1.0
+    needed = subject.limit(LARGE if line.height * scale >= LARGE_LINE else NORMAL)
+    ratio = contrast_ratio(line.appearance.ink, ground)
+    exact = line.height >= SOLID_LINE and line.appearance.background_spread <= EVEN_GROUND
+    error = ERROR if exact else ROUGH_ERROR
+    return (exact, ratio, needed) if ratio < needed * (1 - error) else None
+
+
+RULE = Rule(
+    id="low-contrast-text",
+    title="Words in the image are too faint",
+    summary="Text in the image has less than 4.5:1 contrast, or 3:1 if it is shown large.",
+    source="WCAG 1.4.3",
+    advice="Darken or lighten the lettering, or put a plain panel behind it.",
+    severity=Severity.MEDIUM,
+    score=Score.ACCESSIBILITY,
+    edit=Edit.FILE,
+    check=check,
+    needs=frozenset({Need.READING}),
+    roles=gaps.WORDED,
+    thresholds=(NORMAL, LARGE),
+    urgency=0.3,
+)

@@ -1,0 +1,89 @@
+import re
+
+from auditor.rules import gaps
+from auditor.rules.evidence import Role
+from auditor.rules.findings import Severity
+from auditor.rules.frame import INAPPLICABLE, PASSED, Edit, Need, OnPage, Rule, Score, Verdict
+from auditor.rules.matching import Copy, Gap
+from auditor.rules.subjects import Subject
+from auditor.rules.wording import quoted
+from crawler.records import Placement
+
+NAMES_NOTHING = re.compile(
+    r"(?:(?:our|site|company|logo|image|img|picture|photo|banner|slide|badge|award|partner|client"
+    r"|sponsor|brand)(?![a-z])|[\W\d_])*|\S+\.(?:jpe?g|png|gif|webp|svg|avif)",
+    re.IGNORECASE,
+)
+HEADLINE_WORDS = 4
+
+
+def check(subject: Subject) -> Verdict | OnPage:
+    if not gaps.is_shown(subject):
+        return INAPPLICABLE
+    spoken = subject.derived(gaps.spoken_text)
+    gap = subject.derived(gaps.beside).left_by(Copy(spoken))
+    if gap.is_closed:
+        return PASSED
+    if subject.role is Role.GRAPHIC:
+        return _raised(subject, gap, spoken)
+
+    # A logo or a document needs a name, not a transcript.
+    if not NAMES_NOTHING.fullmatch(spoken):
+        return PASSED
+    if subject.role is Role.LOGO:
+        return _raised(subject, gap, spoken) if gap.share > 0.75 else PASSED
+    return gaps.unless_on_page(gap, _raised(subject, gap, spoken))
+
+
+def _raised(subject: Subject, gap: Gap, spoken: str) -> Verdict:
+    use = subject.use
+    fix, proposal = "", gaps.alt(subject)
+    if spoken:
+        fault = f"but its alt text, {quoted(spoken, 80)}, does not"
+    elif use.placement is Placement.BACKGROUND:
+        fault = "but it is a CSS background, which screen readers skip"
+        fix = "Put the words on the page as real text, or use an img element with this alt text."
+    elif use.alt is None:
+        fault = "but it has no alt text, so a screen reader cannot say so"
+    else:
+        fault = "but its alt text is empty, so screen readers skip it"
+    if subject.role is Role.DOCUMENT:
+        fix = "Name it briefly in the alt text, and put its content on the page as text."
+        proposal = gaps.html(subject)
+    elif subject.role is Role.LOGO:
+        fix = "Give it alt text that names the business, brand or award."
+    # Wordless alt text loses a logo's name just as it loses a banner's words.
+    either_way = bool(NAMES_NOTHING.fullmatch(spoken))
+    return Verdict(
+        gaps.failed_if(subject, gap.is_plain, any_drawn_role=either_way),
+        f"The image says {gaps.quote(gap)}, {fault}.",
+        fix,
+        proposal,
+        _severity(subject, gap),
+        gap.prominence,
+    )
+
+
+def _severity(subject: Subject, gap: Gap) -> Severity:
+    if subject.role is Role.LOGO:
+        return Severity.MEDIUM
+    words = sum(len(phrase.line.words) for phrase in gap.phrases)
+    unnamed_control = subject.use.control and not subject.use.control.name
+    weighty = gap.facts or unnamed_control or (gap.share > 0.9 and words >= HEADLINE_WORDS)
+    return Severity.HIGH if weighty else Severity.MEDIUM
+
+
+RULE = Rule(
+    id="text-not-in-alt",
+    title="Words in the image are missing from its alt text",
+    summary="Words that matter are in neither the accessible name nor the visible text nearby.",
+    source="WCAG 1.1.1, failure F3",
+    advice="Put the image's words in its alt text, or show them as text beside it.",
+    severity=Severity.HIGH,
+    score=Score.ACCESSIBILITY,
+    edit=Edit.NAME,
+    check=check,
+    needs=frozenset({Need.READING}),
+    roles=gaps.WORDED | {Role.LOGO},
+    urgency=0.6,
+)

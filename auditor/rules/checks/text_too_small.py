@@ -1,0 +1,55 @@
+from statistics import median
+
+from auditor.rules import gaps
+from auditor.rules.findings import Severity
+from auditor.rules.frame import INAPPLICABLE, PASSED, Edit, Need, Rule, Score, Verdict
+from auditor.rules.roles.sight import is_chart
+from auditor.rules.subjects import Subject, Threshold
+from crawler.records import Placement
+
+SMALLEST = Threshold("text-too-small.pixels", 9, "Smallest line height on a phone, in CSS pixels")
+PHONE_WIDTH = 390
+SHARE = 0.25  # of the image's words; a line of small print alone is no fault
+
+
+def check(subject: Subject) -> Verdict:
+    use, reading = subject.use, subject.reading
+    # A background is cropped rather than shrunk to its element.
+    if not gaps.is_shown(subject) or use.placement is Placement.BACKGROUND or is_chart(reading):
+        return INAPPLICABLE
+    # Unrendered, it is given the whole screen: the text can be no larger than that makes it.
+    width = use.phone_size[0] if use.phone_size else PHONE_WIDTH
+    if not width:
+        return INAPPLICABLE  # not shown on phones
+    scale = width / reading.width
+    gap = subject.derived(gaps.beside)
+    small = tuple(p for p in gap.phrases if p.line.height * scale < subject.limit(SMALLEST))
+    share = sum(phrase.weight for phrase in small) / (gap.wording.weight or 1)
+    if share < SHARE and not set(small).intersection(gap.facts):
+        return PASSED
+    height = median(phrase.line.height for phrase in small) * scale
+    layout = "On a phone" if use.phone_size else "With the image fitted to a phone's screen"
+    return Verdict(
+        gaps.failed_if(subject, bool(use.phone_size) or height < 0.8 * subject.limit(SMALLEST)),
+        f"{layout}, the wording {gaps.quote_lines(small, gap.facts)} is only about "
+        f"{height:.0f} pixels high.",
+        proposal=gaps.html(subject),
+        prominence=max(phrase.prominence for phrase in small),
+    )
+
+
+RULE = Rule(
+    id="text-too-small",
+    title="Words in the image are too small on a phone",
+    summary="Much of the image's text, or a price or contact in it, is too small on a phone.",
+    source="Usability",
+    advice="Put the words on the page as text, or give phones a version with larger lettering.",
+    severity=Severity.LOW,
+    score=Score.ACCESSIBILITY,
+    edit=Edit.FILE,
+    check=check,
+    needs=frozenset({Need.READING}),
+    roles=gaps.WORDED,
+    thresholds=(SMALLEST,),
+    urgency=0.4,
+)

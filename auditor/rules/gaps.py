@@ -1,0 +1,120 @@
+"""What the rules about an image's words share: which are missing, and how sure that is."""
+
+import re
+
+from auditor.rules import roles
+from auditor.rules.drafts import draft_alt, draft_html
+from auditor.rules.evidence import Role
+from auditor.rules.findings import Outcome
+from auditor.rules.frame import PASSED, OnPage, Verdict
+from auditor.rules.matching import Copy, Gap, Phrase, Wording
+from auditor.rules.subjects import Image, PageView, Subject
+from auditor.rules.wording import quoted
+from crawler.records import Placement
+
+WORDED = frozenset({Role.GRAPHIC, Role.DOCUMENT})
+# The others name a file without showing it.
+SHOWN = frozenset(Placement) - {
+    Placement.AREA,
+    Placement.LINK,
+    Placement.OPEN_GRAPH,
+    Placement.JSON_LD,
+    Placement.SITEMAP,
+}
+QUOTED_LINES = 4
+_WAITS_ITS_TURN = re.compile(r"slid|carousel|swiper|slick|owl|gallery|modal|popup|tab|mobile")
+
+
+def wording_of(image: Image) -> Wording:
+    assert image.file.reading is not None
+    return Wording(image.file.reading)
+
+
+def wording(subject: Subject) -> Wording:
+    return subject.image.derived(wording_of)
+
+
+def is_shown(subject: Subject) -> bool:
+    """A pattern or a sprite sheet shows only part of its file, or nothing meant to be read."""
+    return subject.use.placement in SHOWN and not getattr(subject.use, "tiled", False)
+
+
+def beside(subject: Subject) -> Gap:
+    """What the visible text that belongs with the image leaves out."""
+    use = subject.use
+    short = wording(subject).missing_from(use.caption, use.control.text if use.control else "")
+    return short.left_by(Copy(use.nearby_text)) if use.nearby_text and short.terms else short
+
+
+def spoken_text(subject: Subject) -> str:
+    """All that a screen reader has in place of the image."""
+    use = subject.use
+    texts = [use.name or use.alt or "", use.description, getattr(use, "inner_text", ""), *getattr(use, "area_names", ())]
+    if use.control:
+        texts.append(use.control.name)
+    return "\n".join(dict.fromkeys(filter(None, map(str.strip, texts))))
+
+
+def served_copy(view: PageView) -> Copy:
+    return Copy(view.page.copy)
+
+
+def rendered_copy(view: PageView) -> Copy:
+    rendered = view.page.rendered_copy
+    return view.derived(served_copy) if rendered in (None, view.page.copy) else Copy(rendered or "")
+
+
+def unless_on_page(gap: Gap, verdict: Verdict) -> OnPage:
+    """A document's text version may stand anywhere on its page."""
+
+    def on_page(view: PageView) -> Verdict:
+        return PASSED if gap.left_by_page(view.derived(rendered_copy)).is_closed else verdict
+
+    return on_page
+
+
+def alt(subject: Subject) -> str:
+    return subject.image.derived(_drafts)[0]
+
+
+def html(subject: Subject) -> str:
+    return subject.image.derived(_drafts)[1]
+
+
+def _drafts(image: Image) -> tuple[str, str]:
+    assert image.file.reading is not None
+    return draft_alt(image.file.reading), draft_html(image.file.reading)
+
+
+def failed_if(subject: Subject, certain: bool, *, any_drawn_role: bool = False) -> Outcome:
+    """A failure needs a certain fault, a sure role and an image that visitors get to see."""
+    use = subject.use
+    role_is_sure = subject.image.guess.confidence >= roles.SURE or (
+        any_drawn_role and roles.surely_drawn(subject.file, use)
+    )
+    seen = not use.invisible or _WAITS_ITS_TURN.search(" ".join(use.hints))
+    return Outcome.FAILED if certain and role_is_sure and seen else Outcome.REVIEW
+
+
+def quote(gap: Gap) -> str:
+    """The missing lines that matter most, in reading order."""
+    return quote_lines(gap.phrases or gap.wording.phrases, first=gap.facts)
+
+
+def quote_lines(phrases: tuple[Phrase, ...], first: tuple[Phrase, ...] = ()) -> str:
+    paragraphs: dict[int, list[Phrase]] = {}
+    for phrase in phrases:
+        paragraphs.setdefault(phrase.paragraph, []).append(phrase)
+
+    def importance(number: int) -> float:
+        return max(
+            phrase.prominence * phrase.line.confidence**4 + 0.5 * (phrase in first)
+            for phrase in paragraphs[number]
+        )
+
+    chosen = sorted(sorted(paragraphs, key=importance, reverse=True)[:QUOTED_LINES])
+    quotes = [quoted(" ".join(phrase.text for phrase in paragraphs[n])) for n in chosen]
+    quotes = list(dict.fromkeys(quotes))
+    if len(paragraphs) > len(chosen):
+        quotes.append("more")
+    return " and ".join(filter(None, [", ".join(quotes[:-1]), *quotes[-1:]]))

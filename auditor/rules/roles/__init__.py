@@ -1,0 +1,52 @@
+"""Decides what an image's words are: a graphic, a document, a logo or part of a scene."""
+
+import math
+
+from auditor.rules.evidence import Business, ImageFile, Role
+from auditor.rules.findings import RoleGuess
+from auditor.rules.roles.drawn import drawn_odds
+from auditor.rules.roles.logos import logo_odds
+from auditor.rules.roles.sight import Sight
+from crawler.records import ImageUse
+
+SURE = 0.7  # a role held with less confidence than this never fails a page
+
+NO_TEXT = RoleGuess(Role.NONE, 0.95)
+STRAY_MARKS = RoleGuess(Role.NONE, 0.8)
+PHOTOGRAPHED_LIST = RoleGuess(Role.DOCUMENT, 0.6)
+
+
+def decide(file: ImageFile, use: ImageUse | None, business: Business) -> RoleGuess:
+    """The role of a file that has been read, in one use of it (None: it is on no page)."""
+    if file.chosen_role is not None:
+        return RoleGuess(file.chosen_role, 1.0)
+    if file.reading is None or not file.reading.paragraphs:
+        return NO_TEXT
+    sight = Sight(file.reading, use)
+    if not sight.lines:
+        return STRAY_MARKS
+    drawn = _chance(drawn_odds(sight))
+    if drawn < 0.5:
+        return PHOTOGRAPHED_LIST if sight.is_list else _guess(Role.SCENE, 1 - drawn)
+    if sight.is_document:
+        return _guess(Role.DOCUMENT, drawn)
+    logo = _chance(logo_odds(sight, business))
+    if logo >= 0.5:
+        return _guess(Role.LOGO, drawn * logo)
+    return _guess(Role.GRAPHIC, drawn * (1 - logo))
+
+
+def surely_drawn(file: ImageFile, use: ImageUse) -> bool:
+    """Whether the words were put there by design, even if logo and graphic cannot be told apart."""
+    if file.chosen_role is not None or file.reading is None:
+        return file.chosen_role not in (None, Role.SCENE, Role.NONE)
+    sight = Sight(file.reading, use)
+    return bool(sight.lines) and _chance(drawn_odds(sight)) >= SURE
+
+
+def _chance(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
+
+
+def _guess(role: Role, confidence: float) -> RoleGuess:
+    return RoleGuess(role, round(min(confidence, 0.99), 2))  # only a user is certain

@@ -1,0 +1,64 @@
+"""Weighs whether drawn words are a brand's mark or a badge."""
+
+import re
+
+from auditor.rules.evidence import Business
+from auditor.rules.matching.tokens import squash
+from auditor.rules.roles import vocabulary
+from auditor.rules.roles.sight import Sight
+from crawler.records import Placement
+
+MOST_WORDS = 14  # a badge's wording, or a name with its slogan
+EMBLEM_SIDE = 260  # CSS pixels
+BANNER_WIDTH = 500
+_FRONT_PAGE = re.compile(r"https?://[^/]+/(?:[a-z]{2}/)?(?:(?:index|home|default)\.\w+)?(?:#.*)?")
+
+
+def logo_odds(sight: Sight, business: Business) -> float:
+    """Log odds. A word or two with no hint either way comes out near even, and so in doubt."""
+    return _from_page(sight) + _from_words(sight, business) + _from_shape(sight) - 1.4
+
+
+def _from_page(sight: Sight) -> float:
+    use = sight.use
+    if use is None:
+        return 0.0
+    described = f"{sight.path} {sight.name} {sight.hints} {use.json_ld_property.lower()}"
+    odds = 0.0
+    if vocabulary.LOGO.search(described):
+        odds += 6
+    elif vocabulary.BADGE.search(described):
+        odds += 3
+    elif vocabulary.ARTWORK.search(f"{sight.path} {sight.name}"):
+        odds -= 2
+    leads_home = use.control and _FRONT_PAGE.fullmatch(use.control.href or "")
+    if leads_home and "home" not in sight.text:
+        odds += 4 if use.landmark in ("banner", "navigation") else 2.5
+    return odds - 3 * (use.placement is Placement.IMAGE_BUTTON)
+
+
+def _from_words(sight: Sight, business: Business) -> float:
+    odds = -0.3 * min(12, max(0, sight.word_count - MOST_WORDS // 2))
+    if sight.promotes or any(sign in sight.text for sign in "$%@"):
+        odds -= 3.5
+    elif sum(map(str.isdigit, sight.text)) > 4 or not any(map(str.isalpha, sight.text)):
+        odds -= 2
+    elif vocabulary.MARK_WORDS.search(sight.text) or {"®", "™"} & set(sight.reading.text):
+        odds += 1.5
+    elif vocabulary.SITE_WORDS.search(sight.text):
+        odds -= 2
+    elif sight.word_count <= 3:
+        odds += 0.9
+    name, letters = squash(business.name), squash(sight.text)
+    if name and (letters in name or name in letters) and len(name) < 3 * len(letters):
+        odds += 3 if len(letters) <= 2 * len(name) else 0.5
+    return odds
+
+
+def _from_shape(sight: Sight) -> float:
+    width, height = sight.shown_size
+    cut_out = sight.reading.traits.transparent_share > 0.05
+    if width >= BANNER_WIDTH and not cut_out:
+        return -2.0
+    is_emblem = max(width, height) <= EMBLEM_SIDE and width < 1.8 * height
+    return 1.3 * is_emblem + 0.4 * cut_out

@@ -1,0 +1,53 @@
+"""Words that hint at what an image is for. All are matched against folded text."""
+
+import re
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(words.split())})(?![a-z])")
+
+
+# In the image
+PROMOTION = re.compile(
+    r"\d ?% ?(?:off|de|di|rabatt|korting)|(?:^|\s)-\d+ ?%|\d off\b|\bsave (?:up to )?\$?\s?\d|"
+    + _any_of(
+        r"""sale discounts? coupons? vouchers? clearance promo(?:tion|cion)? offers? deals?
+        (?:shop|book|order|buy|call|join|apply|register|enrol+)\s?(?:now|today|online|here)
+        free\s?(?:shipping|delivery|gift|quote|trial|estimates?|consultation) best\s?seller
+        (?:half|best|lowest)\s?price limited\s?time new\s?arrivals? black\s?friday use\s?code
+        (?:learn|read|find\sout)\s?more click\s?here sign\s?up buy\s(?:one|\d)
+        soldes offres? rebajas ofertas? descuentos? angebote? rabatt sconto saldi"""
+    ).pattern
+)
+SITE_WORDS = _any_of(
+    r"""home about contact services? menus? news events? gallery blog shop store prices? pricing
+    tickets? welcome specials? more next prev(?:ious)? back close search submit send go log\s?in
+    register subscribe download donate press click view cart checkout help faqs? hours open closed
+    book(?:ing)? order reviews? testimonials? team careers? hiring products? survey gift new free
+    our your you we us now today here"""
+)
+MARK_WORDS = _any_of(
+    r"""awards? winner finalist certified accredited approved member association institute
+    magazine best\s?of guild council federation chamber ltd llc inc gmbh co est since"""
+)
+SCREEN_WORDS = _any_of(
+    r"""file edit view settings search dashboard inbox profile account log\s?out sign\s?out
+    cancel save delete filter export tools window help status overview reports? users?"""
+)
+
+# In its file name, alt or classes
+LOGO = re.compile(r"logo(?!ut|ff|n\b)|wordmark|navbar.brand|site.?(?:brand|title|identity)")
+BADGE = _any_of(
+    r"""awards? badges? seals? partners? sponsors? clients? brands? suppliers? affiliat[a-z]+
+    accredit[a-z]+ certifi(?:ed|cations?) associations? payments? trust emblem crest"""
+)
+ARTWORK = _any_of(
+    r"""banners? promos? promotions? offers? flyers? posters? coupons? ads? adverts? btn buttons?
+    headings? headlines? infographics?"""
+)
+PHOTO = _any_of(
+    r"""dscn? dscf pxl dji photo(?:graph)?s? (?:store|shop)front exterior interior entrance
+    building signage sign van truck mugs? bottles? jars? packaging shirts? holding wearing"""
+)
+SCREENSHOT = re.compile(r"screen.?(?:shot|grab|capture)|\bmap\b")
+LETTERING = _any_of("fonts? typefaces? letters lettering calligraphy handwrit[a-z]+ signature")
