@@ -1,0 +1,129 @@
+"""The ink and background colours of one line of text."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from spotting.results import Colour, Line
+
+ROWS, COLUMNS = 20, 144  # the most samples taken from a line
+CLUSTERED_SAMPLES = 400
+LEAST_SHARE = 0.02  # of the crop; a smaller cluster is a speck or a neighbour's edge
+BUSY = 96  # levels by which a background strays from its colour at a spread of 1
+OPAQUE = 230
+# Strokes in small type seldom fill a pixel, so only the very deepest show the ink. In large type
+# the deepest are compression noise. By line height in pixels: the share of ink to pass over.
+HEIGHTS, DEEPEST_SHARES = (14, 24, 60), (0.0, 0.04, 0.25)
+
+
+@dataclass(frozen=True, slots=True)
+class Colours:
+    ink: Colour
+    background: Colour | None
+    spread: float
+    difference: float  # between ink and background: 0 for none, 1 for black on white
+
+
+def measure(line: Line, pixels: np.ndarray, alpha: np.ndarray | None, scale: float) -> Colours:
+    """`scale` is the BGR pixels' size over the size that the line is measured in."""
+    places = _sample_places(line, scale, pixels.shape)
+    crop = pixels[places]
+    rim = crop[[0, -1]]
+    residual = (crop - _ground(rim, len(crop))).reshape(-1, 3)
+    direction = _ink_direction(residual, len(crop))
+
+    depth = residual @ direction
+    by_depth = depth.argsort()
+    peak = depth[by_depth[-1 - len(depth) // 200]]
+    inked = max(1, np.count_nonzero(depth > peak / 2))
+    passed = round(inked * np.interp(line.height * scale, HEIGHTS, DEEPEST_SHARES))
+    core = by_depth[::-1][passed : passed + 3 + inked // 50]
+
+    samples = crop.reshape(-1, 3)
+    ink = _median(samples[core])
+    bare = samples[abs(depth) <= peak / 5]
+    background = _median(bare[::3] if len(bare) else samples)
+    spread = _spread(samples[::5], rim, ink, background)
+    difference = float(np.linalg.norm(ink - background)) / (255 * 3**0.5)
+
+    if alpha is not None:
+        opacity = alpha[places]
+        behind = float(np.median(opacity[[0, -1]]))
+        if behind < OPAQUE:
+            # The pixels are blended onto a backdrop; alpha says by just how much.
+            cover = (opacity.ravel()[core].mean() - behind) / (255 - behind)
+            unblended = background + (ink - background) / max(cover, 0.25)
+            return Colours(_rgb(unblended), None, spread, difference)
+    return Colours(_rgb(ink), _rgb(background), spread, difference)
+
+
+def _sample_places(
+    line: Line, scale: float, shape: tuple[int, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Whole pixels on a grid along the line. Interpolating would mix ink with background."""
+    left, top, width, height = line.bezier.box
+    controls = (np.array([line.bezier.top, line.bezier.bottom]) * (width, height) + (left, top)).T
+    columns = min(max(round(max(width, height) * scale), 8), COLUMNS)
+    rows = min(max(round(line.height * scale), 4), ROWS)
+    t = (np.arange(columns) + 0.5) / columns
+    u = 1 - t
+    edges = scale * controls.swapaxes(1, 2) @ [u * u * u, 3 * t * u * u, 3 * t * t * u, t * t * t]
+    down = (np.arange(rows) + 0.5) / rows
+    x, y = (np.array([1 - down, down]).T @ edges).astype(int)
+    return y.clip(0, shape[0] - 1), x.clip(0, shape[1] - 1)
+
+
+def _ground(rim: np.ndarray, rows: int) -> np.ndarray:
+    """What the crop would show without its letters, so that a gradient is not taken for ink."""
+    stretches = min(6, rim.shape[1] // 8)
+    pieces = rim[:, : rim.shape[1] // stretches * stretches].reshape(2, stretches, -1, 3)
+    middles = np.sort(pieces, axis=2)[:, :, pieces.shape[2] // 2]
+    return cv2.resize(middles.astype(np.float32), (rim.shape[1], rows))
+
+
+def _ink_direction(residual: np.ndarray, rows: int) -> np.ndarray:
+    """The unit step in colour from ground to ink, by k-means with three clusters."""
+    picked = np.arange(0, len(residual), len(residual) // CLUSTERED_SAMPLES | 1)
+    samples = residual[picked]
+    # Starting from dark, middling and light thirds makes the result the same on every run.
+    tone = samples.sum(axis=1)
+    labels = ((tone - tone.min()) * (3 / (np.ptp(tone) + 1))).astype(np.int32)[:, None]
+    criteria = (cv2.TERM_CRITERIA_MAX_ITER | cv2.TERM_CRITERIA_EPS, 5, 2.0)
+    _, found, centres = cv2.kmeans(samples, 3, labels, criteria, 1, cv2.KMEANS_USE_INITIAL_LABELS)
+    members = found.ravel()
+    counts = np.bincount(members, minlength=3)
+    distances = np.sqrt((centres * centres).sum(axis=1))
+    _, rival, ink = np.argsort(distances * (counts >= LEAST_SHARE * len(members)))
+
+    opposed = centres[ink] @ centres[rival] < 0 and distances[rival] > distances[ink] / 4
+    if opposed and counts[rival] >= LEAST_SHARE * len(members):
+        # Outlines, shadows and photos reach further out, or lower down, than the letters do.
+        level = picked // (len(residual) // rows) / rows
+        straying = np.bincount(members, (level - 0.35) ** 2, 3) / np.maximum(counts, 1)
+        ink = min(ink, rival, key=straying.__getitem__)
+    return centres[ink] / max(distances[ink], 1e-6)
+
+
+def _spread(samples: np.ndarray, rim: np.ndarray, ink: np.ndarray, background: np.ndarray) -> float:
+    """How badly two flat colours describe the line."""
+    towards_ink = ink - background
+    offsets = samples - background
+    mix = (offsets @ towards_ink / max(towards_ink @ towards_ink, 1)).clip(0, 1)
+    unexplained = _stray(offsets - mix[:, None] * towards_ink, 0.9)
+    around = _stray(rim.reshape(-1, 3) - background, 0.75)
+    return round(min(max(unexplained, around) / BUSY, 1.0), 3)
+
+
+def _stray(offsets: np.ndarray, quantile: float) -> float:
+    squares = np.sort(np.einsum("ij,ij->i", offsets, offsets))
+    return float(squares[int(quantile * len(squares))] / 3) ** 0.5
+
+
+def _median(samples: np.ndarray) -> np.ndarray:
+    return np.sort(samples, axis=0, kind="stable")[len(samples) // 2].astype(np.float32)
+
+
+def _rgb(bgr: np.ndarray) -> Colour:
+    blue, green, red = (min(max(round(part), 0), 255) for part in bgr.tolist())
+    return red, green, blue
