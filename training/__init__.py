@@ -1,0 +1,1 @@
+"""Trains the models that altspot ships. Not part of the installed package."""
