@@ -55,11 +55,16 @@ class ImageUse(Struct, frozen=True, kw_only=True, omit_defaults=True):
     hints: tuple[str, ...] = ()  # lower-case class and id words of the element and close ancestors
     has_dimensions: bool = False  # room is kept for it, by attributes or CSS
     declared_size: Size | None = None
-    desktop_size: Size | None = None  # known only when rendered
+    # The size at which the whole file is drawn, even if its box crops it. Known only when rendered.
+    desktop_size: Size | None = None
     phone_size: Size | None = None
     backdrop: tuple[int, int, int] | None = None  # the plain colour behind it, when rendered
     has_src: bool = True  # False: the file is named in lazy attributes alone, even after rendering
     json_ld_property: str = ""  # such as "Product.image" or "Organization.logo"
+    inner_text: str = ""  # the text inside an element with a background, visible or not
+    area_names: tuple[str, ...] = ()  # the names of the areas of its image map
+    spacer: bool = False  # the page shows it to be a tracking pixel, spacer or sprite: not read
+    tiled: bool = False  # a background that is a repeated strip or part of a sprite
 
 
 class Page(Struct, frozen=True, kw_only=True, omit_defaults=True):
