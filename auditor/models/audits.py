@@ -1,15 +1,18 @@
 """One run over one site."""
 
+from typing import Self
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from auditor.models.clients import Site
-from auditor.models.work import UNFINISHED, Work, WorkQuerySet
+from auditor.models.work import UNFINISHED, State, Work, WorkQuerySet
 
 
 class AuditQuerySet(WorkQuerySet["Audit"]):
-    pass
+    def done(self) -> Self:
+        return self.filter(state=State.DONE)
 
 
 class Audit(Work):
@@ -20,6 +23,7 @@ class Audit(Work):
 
     class Extent(models.TextChoices):
         COMPLETE = "complete"
+        WITH_GAPS = "with-gaps", "With gaps"  # a few pages or images were missed
         CUT_SHORT = "cut-short", "Cut short"
         BLOCKED = "blocked"
 

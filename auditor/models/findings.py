@@ -22,7 +22,8 @@ class Track(models.Model):
 
     site = models.ForeignKey(Site, models.CASCADE, related_name="tracks")
     key = models.CharField(max_length=200)
-    first_seen_at = models.DateTimeField(default=timezone.now)  # when that audit was created
+    first_seen_at = models.DateTimeField(default=timezone.now)
+    once_fixed = models.BooleanField(default=False)
     decision = models.CharField(max_length=10, choices=Decision, blank=True)
     # The finding's fingerprint at the dismissal, which holds for that fingerprint alone.
     dismissed_fingerprint = models.CharField(max_length=200, blank=True)

@@ -58,8 +58,8 @@ class Reading(models.Model):
     text = models.TextField(blank=True)
     packed_words = models.BinaryField(null=True)
     packed_characters = models.BinaryField(null=True)
-    error = models.TextField(blank=True)  # why there is no result
-    corrupt = models.BooleanField(default=False)
+    reason = models.CharField(max_length=20, blank=True)  # why there is no result, as on a file
+    error = models.TextField(blank=True)
 
     class Meta:
         constraints = [

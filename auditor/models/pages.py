@@ -1,5 +1,7 @@
 """The pages that an audit met, and where they use images."""
 
+from hashlib import blake2b
+
 import msgspec
 from django.db import models
 
@@ -16,6 +18,7 @@ class Page(models.Model):
     reason = models.CharField(max_length=20, blank=True)  # why it was skipped: a Reason
     detail = models.TextField(blank=True)  # the reason in words, or a read page's shortfall
     rendered = models.BooleanField(default=False)
+    content_digest = models.CharField(max_length=32, blank=True)  # of what a visitor gets
     image_count = models.PositiveIntegerField(default=0)
     validators = models.JSONField(default=dict)
     packed_record = models.BinaryField(null=True)
@@ -27,6 +30,8 @@ class Page(models.Model):
     def keep(self, record: records.Page) -> None:
         self.url, self.title, self.detail = record.url, record.title, record.shortfall
         self.rendered = record.rendered_copy is not None
+        shown = (record.title, record.rendered_copy or record.copy, [u.url for u in record.images])
+        self.content_digest = blake2b(msgspec.json.encode(shown), digest_size=16).hexdigest()
         self.image_count = len(record.images)
         self.packed_record = pack(msgspec.structs.replace(record, links=()))
         self.packed_links = pack(record.links)
