@@ -1,0 +1,70 @@
+"""The `altspot` command. Only the chosen subcommand is imported, which keeps start-up short."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from auditor.cli.errors import COULD_NOT_RUN, INTERRUPTED, CommandError
+from spotting.errors import SpotterUnavailable
+
+COMMANDS = {
+    "demo": "audit the bundled demo site, then serve the dashboard",
+    "audit": "audit one site",
+    "spot": "read the text in image files",
+    "serve": "run the dashboard, the workers and the schedules",
+    "web": "run the dashboard alone",
+    "worker": "run a worker alone",
+    "tick": "run the schedules and the recovery of lost work alone",
+}
+WITHOUT_DATABASE = {"spot"}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # Being told to end unwinds as Ctrl-C does, so that browsers close and leases go back.
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.default_int_handler)
+    try:
+        return _dispatch(arguments)
+    except BrokenPipeError:  # as from `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return COULD_NOT_RUN
+    except (CommandError, SpotterUnavailable, OSError) as error:
+        print(f"altspot: {error}", file=sys.stderr)
+        return COULD_NOT_RUN
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="altspot", description="Finds the words that are locked inside a site's images."
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
+    parsers = {
+        name: subparsers.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        for name, summary in COMMANDS.items()
+    }
+    name = arguments[0] if arguments else ""
+    if name not in COMMANDS:
+        if parser.parse_args(arguments).version:
+            print("altspot", import_module("importlib.metadata").version("altspot"))
+        else:
+            parser.print_help()
+        return 0
+
+    if name not in WITHOUT_DATABASE:
+        from auditor.cli import database
+
+        database.start_django()
+    command = import_module(f"auditor.cli.{name.replace('-', '_')}")
+    command.add_arguments(parsers[name])
+    options = parser.parse_args(arguments)
+    if name in WITHOUT_DATABASE:
+        return int(command.run(options))
+    with database.migrated():
+        return int(command.run(options))

@@ -1,0 +1,92 @@
+"""`altspot serve`: everything that one machine needs."""
+
+import argparse
+import fcntl
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.conf import settings
+from django.db import connections
+
+from auditor.cli import web
+from auditor.cli.engine import ready_engine
+from auditor.cli.errors import CommandError
+from auditor.cli.prerequisites import ensure_chromium
+from auditor.cli.supervisor import Supervisor
+
+add_arguments = web.add_arguments
+
+START_SECONDS = 60
+WATCH_SECONDS = 2
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with sole_server(arguments.host, arguments.port):
+        ready_engine()
+        ensure_chromium()
+        return serve(arguments.host, arguments.port)
+
+
+@contextmanager
+def sole_server(host: str, port: int) -> Iterator[None]:
+    with (settings.HOME / "serve.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CommandError(f"altspot is already serving {settings.HOME}.") from None
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            socket.create_server((host, port), family=family).close()
+        except OSError as error:
+            cause = (error.strerror or str(error)).partition(" (")[0]
+            raise CommandError(f"Cannot listen on {host}:{port}: {cause}. Try --port.") from None
+        yield
+
+
+def serve(host: str, port: int) -> int:
+    _renew_broker()
+    commands = [
+        ("web", "--host", host, "--port", str(port)),
+        ("worker", "crawl"),
+        ("worker", "spot"),
+        ("tick",),
+    ]
+    with suppress(KeyboardInterrupt), Supervisor(commands) as supervisor:
+        reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        _wait_for(reachable, port)
+        _announce(f"[{reachable}]" if ":" in reachable else reachable, port)
+        connections.close_all()
+        while True:
+            time.sleep(WATCH_SECONDS)
+            supervisor.restart_ended()
+    return 0
+
+
+def _renew_broker() -> None:
+    """The embedded broker never deletes a message, and none is worth keeping."""
+    if settings.BROKER_URL:
+        return
+    from auditor.celery import app
+
+    for file in settings.HOME.glob(f"{settings.BROKER_FILE.name}*"):
+        file.unlink()
+    # Several processes that each created its tables would collide.
+    with app.connection_for_write() as broker:
+        for queue in ("crawl", "spot"):
+            broker.default_channel.queue_declare(queue)
+
+
+def _wait_for(host: str, port: int) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(OSError), socket.create_connection((host, port), timeout=1):
+            return
+        time.sleep(0.1)
+    raise CommandError("The dashboard did not start; the lines above say why.")
+
+
+def _announce(host: str, port: int) -> None:
+    address = settings.PUBLIC_URL or f"http://{host}:{port}"
+    print(f"\nThe dashboard is at {address}/ (Ctrl-C stops it).", flush=True)

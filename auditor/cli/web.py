@@ -1,0 +1,35 @@
+"""`altspot web`: the dashboard alone."""
+
+import argparse
+import logging
+
+from auditor.cli.supervisor import end_with_supervisor
+
+DEFAULT_PORT = 8000
+THREADS = 8
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="the address to listen on (default: this machine only)"
+    )
+    parser.add_argument("--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    import waitress
+
+    from auditor.wsgi import application
+
+    end_with_supervisor()
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a gallery's burst is no fault
+    waitress.serve(
+        application, host=arguments.host, port=arguments.port, threads=THREADS, ident=None
+    )
+    return 0
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= 65535):
+        raise argparse.ArgumentTypeError("must be a number from 1 to 65535")
+    return int(text)

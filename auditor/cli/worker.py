@@ -1,0 +1,40 @@
+"""`altspot worker`: a Celery worker for one queue."""
+
+import argparse
+import os
+
+from django.db import connections
+
+from auditor.cli.supervisor import end_with_supervisor
+
+# A crawl mostly waits on the network. One spot process already reads on several cores.
+PROCESSES = {"crawl": 3, "spot": 1}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("queue", choices=PROCESSES, help="crawl also judges; spot reads images")
+    parser.add_argument("--processes", metavar="N", type=int, help="default: 3 to crawl, 1 to spot")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    # Celery would otherwise wait out a crawl, where handing back its lease loses nothing.
+    os.environ["REMAP_SIGTERM"] = "SIGQUIT"
+    os.environ.setdefault("C_FORCE_ROOT", "1")  # its warning is about pickle, which is not used
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    from auditor.celery import app
+
+    connections.close_all()
+    end_with_supervisor()
+    worker = app.Worker(
+        hostname=f"{arguments.queue}-{os.getpid()}@%h",
+        queues=[arguments.queue],
+        pool="prefork",  # the only pool that enforces time limits
+        concurrency=arguments.processes or PROCESSES[arguments.queue],
+        optimization="fair",
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+        quiet=True,
+    )
+    worker.start()
+    return int(worker.exitcode or 0)

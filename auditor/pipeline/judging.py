@@ -1,0 +1,84 @@
+"""The judging stage, which can be run again on a stored audit without a crawl."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from django.db import transaction
+from django.utils import timezone
+
+from auditor.models import Audit, ImageFile, Site
+from auditor.models.bulk import BATCH
+from auditor.models.work import Lease, State
+from auditor.pipeline import coverage, evidence
+from auditor.pipeline.tally import tally
+from auditor.pipeline.tracking import Ledger
+from auditor.rules.engine import judge
+from auditor.rules.evidence import SiteEvidence
+from auditor.rules.findings import Judgement
+
+
+def judge_audit(audit: Audit, lease: Lease) -> None:
+    audit.site = Site.objects.select_related("client", "current_audit").get(pk=audit.site_id)
+    audit.previous = audit.site.current_audit
+
+    def finish() -> None:
+        lease.held().settle(State.DONE, finished_at=timezone.now(), previous=audit.previous)
+        Site.objects.filter(pk=audit.site_id).update(current_audit=audit)
+
+    _judge(audit, lease.writing, finish)
+
+
+def judge_again(site: Site) -> None:
+    """Applies the site's present settings and corrections to its current audit."""
+    site = Site.objects.select_related("client", "current_audit").get(pk=site.pk)
+    if audit := site.current_audit:
+        audit.site = site
+        _judge(audit, transaction.atomic, lambda: None)
+
+
+def _judge(
+    audit: Audit, writing: Callable[[], AbstractContextManager[None]], finish: Callable[[], None]
+) -> None:
+    covered = coverage.measure(audit)
+    values = covered.audit_values()
+    for name, value in values.items():
+        setattr(audit, name, value)
+    if audit.previous:
+        audit.replaced_images = evidence.replaced_images(audit, audit.previous)
+    files = evidence.stored_files(audit)
+    seen = evidence.gather(
+        audit, files, whole_site=covered.whole_site, reduced_reading=covered.reduced_reading
+    )
+    judgement = judge(seen)
+    audit.subjects = judgement.subjects
+    ledger = Ledger(audit, files, seen, judgement, covered.closes_nothing_because)
+    with writing():
+        Audit.objects.filter(pk=audit.pk).update(
+            subjects=audit.subjects, replaced_images=audit.replaced_images, **values
+        )
+        _store_roles(files, seen, judgement)
+        ledger.store()
+        tally(audit)
+        finish()
+
+
+def _store_roles(files: list[ImageFile], seen: SiteEvidence, judgement: Judgement) -> None:
+    changed = []
+    for file in files:
+        reading, guess = seen.files[file.url].reading, judgement.roles.get(file.url)
+        judged = (
+            reading.text if reading else "",
+            guess.role.value if guess else "",
+            guess.confidence if guess else 0,
+        )
+        if judged != (file.text, file.role, file.role_confidence):
+            file.text, file.role, file.role_confidence = judged
+            changed.append(file)
+    # An upsert on the key is many times quicker than bulk_update's CASE expressions.
+    ImageFile.objects.bulk_create(
+        changed,
+        batch_size=BATCH,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["text", "role", "role_confidence"],
+    )

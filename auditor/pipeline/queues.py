@@ -1,0 +1,41 @@
+"""What is waiting for a worker, and recovering what a dead one held."""
+
+from datetime import datetime
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from auditor.models import Audit, ImageFile
+from auditor.models.work import MAX_ATTEMPTS, State
+from auditor.pipeline.starting import RESUME_WITHIN, stop
+from crawler.events import Reason
+
+
+def audits_to_advance() -> QuerySet[Audit]:
+    being_read = ImageFile.objects.unfinished().filter(audit=OuterRef("pk"))
+    waiting = Audit.objects.waiting().filter(foreground=False)
+    return waiting.exclude(Exists(being_read), stage=Audit.Stage.READ).order_by("last_turn_at")
+
+
+def audits_to_read() -> QuerySet[Audit]:
+    to_read = ImageFile.objects.waiting().filter(audit=OuterRef("pk"))
+    audits = Audit.objects.unfinished().filter(Exists(to_read), foreground=False)
+    return audits.order_by("last_read_at")
+
+
+def recover(now: datetime) -> None:
+    """Puts work whose lease ran out back to waiting, or gives it up after too many attempts."""
+    for audit in Audit.objects.lapsed(now).filter(attempts__gte=MAX_ATTEMPTS):
+        cause = f"Given up after {MAX_ATTEMPTS} attempts while {audit.get_stage_display().lower()}."
+        stop(audit, State.FAILED, f"{cause} The worker's log has the cause.")
+    Audit.objects.lapsed(now).settle(State.WAITING)
+    ImageFile.objects.lapsed(now).settle(State.WAITING)
+    give_up_on_images()
+    interrupted = Audit.objects.waiting().filter(foreground=True)
+    for audit in interrupted.filter(last_turn_at__lt=now - RESUME_WITHIN):
+        stop(audit, State.CANCELLED, "Interrupted.")
+
+
+def give_up_on_images() -> None:
+    ImageFile.objects.waiting().filter(attempts__gte=MAX_ATTEMPTS).settle(
+        State.DONE, reason=Reason.FAILED, detail="Reading it stopped the worker each time."
+    )

@@ -1,0 +1,144 @@
+"""Storing a judgement's findings, each followed from the site's previous audit."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass
+
+import msgspec
+
+from auditor.models import Audit, Finding, ImageFile, ImageUse, Place, Track
+from auditor.models.bulk import BATCH, batches, insert_rows
+from auditor.models.findings import Status
+from auditor.pipeline.closing import Closer
+from auditor.rules import findings as judged
+from auditor.rules.evidence import SiteEvidence
+
+COPIED = ("rule", "outcome", "severity", "rank", "task", "fingerprint")
+WORDING = ("message", "fix", "proposal", "where")
+
+
+@dataclass(slots=True)
+class _Entry:
+    key: str
+    finding: Finding
+    use_ids: list[int]
+    pages: frozenset[str] = frozenset()
+
+
+class Ledger:
+    """Works everything out when it is made, so that `store` holds the write lock briefly."""
+
+    def __init__(
+        self,
+        audit: Audit,
+        files: list[ImageFile],
+        seen: SiteEvidence,
+        judgement: judged.Judgement,
+        closes_nothing_because: str,
+    ) -> None:
+        self._audit, self._seen = audit, seen
+        self._files = {file.url: file for file in files}
+        self._corrections = {
+            digest: (text, role)
+            for digest, text, role in audit.site.corrections.values_list("digest", "text", "role")
+        }
+        self._settings = msgspec.json.encode(
+            (seen.business, seen.settings.thresholds), order="sorted"
+        )
+        uses = ImageUse.objects.filter(page__audit=audit)
+        self._use_ids = {
+            (url, position): pk
+            for pk, url, position in uses.values_list("pk", "page__url", "position").iterator()
+        }
+        raised = [self._raised(finding) for finding in judgement.findings]
+        self._entries = raised + self._carried(raised, closes_nothing_because)
+
+    def store(self) -> None:
+        audit, site = self._audit, self._audit.site
+        known = set(site.tracks.values_list("key", flat=True))
+        Track.objects.bulk_create(
+            [Track(site=site, key=entry.key) for entry in self._entries if entry.key not in known],
+            batch_size=BATCH,
+            ignore_conflicts=True,
+        )
+        tracks = {track.key: track for track in site.tracks.all()}
+        for entry in self._entries:
+            finding, track = entry.finding, tracks[entry.key]
+            finding.track = track
+            finding.dismissed = track.dismisses(finding.fingerprint)
+            if finding.status == Status.NEW and track.once_fixed:
+                finding.status = Status.RETURNED
+        findings = [entry.finding for entry in self._entries]
+
+        Place.objects.filter(finding__audit=audit).delete()
+        withdrawn = set(audit.findings.values_list("track", flat=True))
+        for batch in batches(withdrawn - {finding.track_id for finding in findings}):
+            audit.findings.filter(track__in=batch).delete()
+        # An upsert, so that judging again leaves each finding at its address in the dashboard.
+        Finding.objects.bulk_create(
+            findings,
+            batch_size=BATCH,
+            update_conflicts=True,
+            unique_fields=["audit", "track"],
+            update_fields=[
+                *COPIED,
+                *WORDING,
+                *("status", "status_detail", "dismissed", "basis", "file", "use", "reach"),
+            ],
+        )
+        places = ((entry.finding.pk, use) for entry in self._entries for use in entry.use_ids)
+        insert_rows(Place, ("finding_id", "use_id"), places)
+        fixed = audit.findings.filter(status=Status.FIXED)
+        Track.objects.filter(pk__in=fixed.values("track")).update(once_fixed=True)
+
+    def _raised(self, found: judged.Finding) -> _Entry:
+        file = self._files.get(found.image or "")
+        use_ids = [self._use_ids[place.page, place.use] for place in found.places]
+        pages = frozenset(place.page for place in found.places)
+        finding = Finding(
+            audit=self._audit,
+            status=Status.NEW,
+            basis=self._basis(file),
+            file=file,
+            use_id=use_ids[0] if use_ids else None,
+            reach=len(pages),
+            **{name: getattr(found, name) for name in COPIED + WORDING},
+        )
+        return _Entry(found.key, finding, use_ids, pages)
+
+    def _carried(self, raised: list[_Entry], closes_nothing_because: str) -> list[_Entry]:
+        """Marks the findings that are still open, and returns those that this audit did not raise."""
+        if self._audit.previous is None:
+            return []
+        by_key = {entry.key: entry for entry in raised}
+        by_fault = defaultdict(list)
+        for entry in raised:
+            by_fault[entry.finding.rule, entry.finding.task].append(entry)
+        closer = Closer(self._audit, self._seen, closes_nothing_because)
+        outstanding = self._audit.previous.findings.exclude(status=Status.FIXED)
+        carried = []
+        for earlier in outstanding.select_related("track", "file").order_by("pk"):
+            if entry := by_key.get(earlier.track.key):
+                entry.finding.status = Status.OPEN
+                entry.use_ids += closer.uses_out_of_sight(earlier)
+                continue
+            # Another alt that fails the same rule in the same place is the same fault, not a fix.
+            pages = closer.pages_of(earlier)
+            if successors := [e for e in by_fault[earlier.rule, earlier.task] if e.pages & pages]:
+                for entry in successors:
+                    entry.finding.status = Status.OPEN
+                continue
+            file = earlier.file and self._files.get(earlier.file.url, earlier.file)
+            if closed := closer.close(earlier, same_basis=earlier.basis == self._basis(file)):
+                use_ids = list(earlier.places.order_by("pk").values_list("use", flat=True))
+                earlier.pk, earlier.audit = None, self._audit
+                earlier.status, earlier.status_detail = closed
+                carried.append(_Entry(earlier.track.key, earlier, use_ids))
+        return carried
+
+    def _basis(self, file: ImageFile | None) -> str:
+        """Everything on our side that a verdict on this file rests on."""
+        engine = file.reading.engine if file and file.reading else ""
+        correction = self._corrections.get(file.image_id or "") if file else None
+        parts = msgspec.json.encode((self._audit.version, engine, correction))
+        return hashlib.blake2b(self._settings + parts, digest_size=12).hexdigest()

@@ -1,0 +1,108 @@
+"""What workers run. A message carries nothing: it tells a worker to look in the database.
+
+So one that is lost costs only the wait for the next tick, and one that comes twice finds no work.
+"""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from celery import Task
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from auditor.celery import app
+from auditor.models import Audit, Site
+from auditor.models.work import Lease, LeaseLost, State
+from auditor.pipeline import queues
+from auditor.pipeline.starting import queue_audit, stop
+from spotting.errors import SpotterUnavailable
+
+if TYPE_CHECKING:
+    from auditor.pipeline.reading import Reader
+
+log = logging.getLogger(__name__)
+
+CRAWL_TURN_SECONDS = 60  # after which a crawl gives way, if another audit is waiting
+LONGEST_CRAWL_TURN_SECONDS = 600  # and regardless, to stay well inside the task's time limit
+READ_TURN_SECONDS = 15
+RETRY_MODELS_SECONDS = 600
+
+
+def start_audit(site: Site) -> Audit:
+    audit = queue_audit(site)
+    wake(advance_audit)
+    return audit
+
+
+def wake(task: Task) -> None:
+    try:
+        task.delay()
+    except OperationalError as error:
+        log.warning("The broker took no message, so the work waits for a tick: %s", error)
+
+
+@app.task(queue="crawl")
+def advance_audit() -> None:
+    from auditor.pipeline.stages import advance
+
+    with suppress(LeaseLost), Lease(Audit.objects.all()) as lease:
+        waiting = list(queues.audits_to_advance().values_list("pk", flat=True))
+        claimed = next((pk for pk in waiting if lease.claim([pk])), None)
+        if claimed is None:
+            return
+        if len(waiting) > 1:
+            wake(advance_audit)
+        audit = Audit.objects.select_related("site__client").get(pk=claimed)
+        log.info("%s of %s: %s", audit, audit.site, audit.get_stage_display().lower())
+        turn_over, long_over = _after(CRAWL_TURN_SECONDS), _after(LONGEST_CRAWL_TURN_SECONDS)
+        advance(
+            audit,
+            lease,
+            wake_reader=lambda: wake(read_images),
+            should_yield=lambda: (
+                long_over() or (turn_over() and queues.audits_to_advance().exists())
+            ),
+        )
+    wake(advance_audit)
+
+
+@app.task(queue="spot")
+def read_images() -> None:
+    audit = queues.audits_to_read().select_related("site").first()
+    if audit is None:
+        return
+    Audit.objects.filter(pk=audit.pk).update(last_read_at=timezone.now())
+    try:
+        _reader().read(audit, should_stop=_after(READ_TURN_SECONDS))
+    except SpotterUnavailable as error:
+        stop(audit, State.FAILED, str(error))
+    if queues.audits_to_read().exists():
+        wake(read_images)
+    if queues.audits_to_advance().exists():
+        wake(advance_audit)
+
+
+def _reader() -> "Reader":
+    reader, due_for_retry = _chosen_reader()
+    if reader.engine.reduced and due_for_retry():
+        _chosen_reader.cache_clear()
+        reader, _ = _chosen_reader()
+    return reader
+
+
+@lru_cache
+def _chosen_reader() -> tuple["Reader", Callable[[], bool]]:
+    """Runs in the child's first task: the parent must never touch CUDA, nor the web process ONNX."""
+    from auditor.pipeline.reading import Reader
+    from spotting.engines import Options, choose_engine
+
+    return Reader(choose_engine(Options.from_environment())), _after(RETRY_MODELS_SECONDS)
+
+
+def _after(seconds: float) -> Callable[[], bool]:
+    deadline = monotonic() + seconds
+    return lambda: monotonic() > deadline

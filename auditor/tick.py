@@ -1,0 +1,34 @@
+"""The tick: everything that happens because time has passed. Two may run at once."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime
+
+from django.db import close_old_connections
+
+from auditor import tasks
+from auditor.pipeline import queues
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 5
+
+
+def wake_workers(now: datetime) -> None:
+    if queues.audits_to_advance().exists():
+        tasks.wake(tasks.advance_audit)
+    if queues.audits_to_read().exists():
+        tasks.wake(tasks.read_images)
+
+
+STEPS: tuple[Callable[[datetime], None], ...] = (queues.recover, wake_workers)
+
+
+def tick(now: datetime) -> None:
+    for step in STEPS:
+        try:
+            step(now)
+        except Exception:
+            # A database that is restarting, or one bad row, must not stop the clock.
+            log.exception("The tick could not %s.", step.__name__.replace("_", " "))
+            close_old_connections()
