@@ -7,8 +7,8 @@ from auditor.rules.catalogue import RULES
 from auditor.rules.evidence import Role, SiteEvidence
 from auditor.rules.findings import Judgement, Outcome
 from auditor.rules.frame import Need, OnPage, Rule, Verdict
-from auditor.rules.grouping import Raised, gather, identity
-from auditor.rules.subjects import Image, PageView, Subject
+from auditor.rules.grouping import Raised, gather
+from auditor.rules.subjects import PageView, Subject
 from auditor.rules.survey import Spot, Survey, survey
 
 RAISED = (Outcome.FAILED, Outcome.REVIEW)
@@ -26,11 +26,14 @@ def judge(evidence: SiteEvidence) -> Judgement:
             for url, image in surveyed.site.images.items()
             if image.file.reading is not None
         },
-        subjects=len({identity(situation.subject.use) for situation in surveyed.situations}),
+        subjects=len({situation.subject.identity for situation in surveyed.situations}),
     )
 
 
-def applies(rule: Rule, image: Image) -> bool:
+def applies(rule: Rule, subject: Subject) -> bool:
+    image = subject.image
+    if subject.is_spacer:
+        return rule.judges_spacers
     if Need.READING in rule.needs and image.file.reading is None:
         return False
     if Need.FILE in rule.needs and not image.file.digest:
@@ -40,14 +43,19 @@ def applies(rule: Rule, image: Image) -> bool:
 
 def _raise_all(surveyed: Survey, rules: Sequence[Rule]) -> Iterator[Raised]:
     """Judge each situation once; only what depends on the page waits for a second pass."""
-    rules_for: dict[tuple[Role, bool, bool], list[Rule]] = {}
+    rules_for: dict[tuple[Role, bool, bool, bool], list[Rule]] = {}
     by_page: dict[str, list[tuple[Subject, Spot, Waiting]]] = defaultdict(list)
     for situation in surveyed.situations:
         subject = situation.subject
         image = subject.image
-        kind = (image.guess.role, image.file.reading is None, not image.file.digest)
+        kind = (
+            image.guess.role,
+            image.file.reading is None,
+            not image.file.digest,
+            subject.is_spacer,
+        )
         if kind not in rules_for:
-            rules_for[kind] = [rule for rule in rules if applies(rule, image)]
+            rules_for[kind] = [rule for rule in rules if applies(rule, subject)]
         waiting: Waiting = []
         for rule in rules_for[kind]:
             answer = rule.check(subject)

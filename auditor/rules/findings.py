@@ -44,6 +44,11 @@ class Finding:
     proposal: str = ""  # a draft alt or the HTML, ready to copy
     where: str = ""  # where to make the change in this site's CMS
 
+    @property
+    def reach(self) -> int:
+        """The number of pages."""
+        return len({place.page for place in self.places})
+
 
 @dataclass(frozen=True, slots=True)
 class RoleGuess:

@@ -40,6 +40,8 @@ class Verdict:
     proposal: str = ""  # a draft alt or the HTML, ready to copy
     severity: Severity | None = None  # the rule's own when None
     prominence: float = 0.5  # 0 to 1: how much the words at fault stand out in the image
+    edit: Edit | None = None  # the rule's own when None
+    urgent: bool = False  # customers are being sent elsewhere: ranks a severity higher
 
 
 PASSED = Verdict(Outcome.PASSED)
@@ -66,3 +68,6 @@ class Rule:
     roles: frozenset[Role] = frozenset(Role)  # `check` is given images of these roles alone
     thresholds: tuple[Threshold, ...] = ()
     urgency: float = 0.5  # 0 to 1: orders rules within a severity
+    # What `needs` cannot say: whether this use gave the rule enough to go on.
+    can_tell: Callable[[Subject], bool] = lambda subject: True
+    judges_spacers: bool = False

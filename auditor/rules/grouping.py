@@ -11,9 +11,9 @@ from auditor.rules.frame import Edit, Need, Rule, Verdict
 from auditor.rules.subjects import Subject
 from auditor.rules.survey import Spot, Survey
 from auditor.rules.where import where_to_edit
-from crawler.records import ImageUse
 
 # The other terms of the rank add up to less than the step between two severities.
+SEVERITY_STEP = 100
 SEVERITY_RANK = {Severity.HIGH: 300, Severity.MEDIUM: 200, Severity.LOW: 100}
 URGENCY_RANK, CERTAINTY_RANK, REACH_RANK, PROMINENCE_RANK = 50, 25, 14, 10
 FULL_REACH = 1000  # pages
@@ -26,26 +26,32 @@ class Raised:
     verdict: Verdict
     spots: list[Spot]
 
+    @property
+    def edit(self) -> Edit:
+        return self.verdict.edit or self.rule.edit
 
-def identity(use: ImageUse) -> str:
-    """What makes two uses the same image."""
-    return use.asset or use.url or use.markup
+    @property
+    def severity(self) -> Severity:
+        return self.verdict.severity or self.rule.severity
 
 
-def finding_key(rule: Rule, use: ImageUse) -> str:
-    return _digest(rule.id, identity(use), _name_at_stake(rule, use))
+def task_of(subject: Subject) -> str:
+    return _digest(subject.identity)
 
 
 def gather(raised: Iterable[Raised], surveyed: Survey) -> tuple[Finding, ...]:
-    groups: dict[tuple[Rule, str, str], list[Raised]] = defaultdict(list)
+    groups: dict[tuple[str, str, str], list[Raised]] = defaultdict(list)
     for one in raised:
-        use = one.subject.use
-        groups[one.rule, identity(use), _name_at_stake(one.rule, use)].append(one)
-    findings = [_finding(group, surveyed) for group in groups.values()]
+        subject = one.subject
+        by_name = one.edit is Edit.NAME and not subject.is_spacer
+        groups[one.rule.id, subject.identity, _plain(subject.use.name) if by_name else ""].append(
+            one
+        )
+    findings = [_finding(_digest(*fix), group, surveyed) for fix, group in groups.items()]
     return tuple(sorted(findings, key=lambda finding: (-finding.rank, finding.key)))
 
 
-def _finding(group: list[Raised], surveyed: Survey) -> Finding:
+def _finding(key: str, group: list[Raised], surveyed: Survey) -> Finding:
     worst = min(group, key=_worst_first)
     rule, subject, verdict = worst.rule, worst.subject, worst.verdict
     first = min(worst.spots)
@@ -55,38 +61,33 @@ def _finding(group: list[Raised], surveyed: Survey) -> Finding:
     outcome = verdict.outcome
     if Need.READING in rule.needs and surveyed.site.evidence.reduced_reading:
         outcome = Outcome.REVIEW
-    severity = verdict.severity or rule.severity
     rank = (
-        SEVERITY_RANK[severity]
+        SEVERITY_RANK[worst.severity]
+        + SEVERITY_STEP * verdict.urgent
         + URGENCY_RANK * rule.urgency
         + CERTAINTY_RANK * (outcome is Outcome.FAILED)
         + REACH_RANK * min(1.0, math.log(reach, FULL_REACH))
         + PROMINENCE_RANK * verdict.prominence
     )
     return Finding(
-        key=finding_key(rule, subject.use),
-        task=_digest(identity(subject.use)),
+        key=key,
+        task=task_of(subject),
         fingerprint=subject.derived(_fingerprint),
         rule=rule.id,
         outcome=outcome,
-        severity=severity,
+        severity=worst.severity,
         rank=round(rank, 3),
         image=subject.use.url,
         places=tuple([Place(*spot) for spot in (first, *spots)]),
         message=verdict.message,
         fix=verdict.fix or rule.advice,
         proposal=verdict.proposal,
-        where=where_to_edit(rule.edit, subject.use, surveyed.cms[first[0]]),
+        where=where_to_edit(worst.edit, subject.use, surveyed.cms[first[0]]),
     )
 
 
 def _worst_first(one: Raised) -> tuple[bool, int, Spot]:
-    severity = one.verdict.severity or one.rule.severity
-    return one.verdict.outcome is not Outcome.FAILED, -SEVERITY_RANK[severity], min(one.spots)
-
-
-def _name_at_stake(rule: Rule, use: ImageUse) -> str:
-    return _plain(use.name) if rule.edit is Edit.NAME else ""
+    return one.verdict.outcome is not Outcome.FAILED, -SEVERITY_RANK[one.severity], min(one.spots)
 
 
 def _fingerprint(subject: Subject) -> str:

@@ -1,6 +1,6 @@
 """What a rule is handed: the site, an image, one way of using that image, and a page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
@@ -47,6 +47,7 @@ class Image(Remembering):
     site: Site
     file: ImageFile
     guess: RoleGuess  # Role.NONE with no confidence while unread
+    uses: Collection[ImageUse] = ()  # one for each distinct markup
 
 
 @dataclass(eq=False, slots=True)
@@ -80,6 +81,16 @@ class Subject(Remembering):
     @property
     def business(self) -> Business:
         return self.image.site.evidence.business
+
+    @property
+    def is_spacer(self) -> bool:
+        """A tracking pixel or a spacer, unless it is all that a link has to show."""
+        return self.image.file.spacer and self.use.control is None
+
+    @property
+    def identity(self) -> str:
+        """What makes two uses the same image. All of a site's spacers are one."""
+        return "spacers" if self.is_spacer else self.use.asset or self.use.url or self.use.markup
 
     def limit(self, threshold: Threshold) -> float:
         return self.image.site.evidence.settings.thresholds.get(threshold.key, threshold.default)

@@ -52,7 +52,8 @@ def survey(evidence: SiteEvidence) -> Survey:
     site = result.site
     for url, uses in uses_of.items():
         file = evidence.files.get(url, NO_FILE)
-        site.images[url] = Image(site, file, _guess(file, uses.values(), evidence.business))
+        guess = _guess(file, uses.values(), evidence.business)
+        site.images[url] = Image(site, file, guess, uses.values())
 
     fileless = Image(site, NO_FILE, UNREAD)
     for context, spots_of in by_context.items():

@@ -76,12 +76,12 @@ def site(*pages, files=None, today=TODAY, **rest):
 
 
 def verdict(rule, image_use, image_file=None, *, on=None, others=(), **site_fields):
-    """One rule on one use. `on` holds the fields of its page, and `others` the site's other pages."""
+    """One rule on one use. `on` holds the fields of its page, and `others` further pages."""
     home = page(image_use, **on or {})
     files = {image_use.url: image_file} if image_file else {}
     surveyed = survey(site(home, *others, files=files, **site_fields))
     subject = surveyed.situations[0].subject
-    answer = rule.check(subject) if applies(rule, subject.image) else INAPPLICABLE
+    answer = rule.check(subject) if applies(rule, subject) else INAPPLICABLE
     return answer if isinstance(answer, Verdict) else answer(PageView(surveyed.site, home))
 
 

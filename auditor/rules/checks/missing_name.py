@@ -1,5 +1,8 @@
 from auditor.rules.findings import Outcome, Severity
 from auditor.rules.frame import INAPPLICABLE, PASSED, Edit, Rule, Score, Verdict
+from auditor.rules.names import (
+    proposed_name,
+)
 from auditor.rules.subjects import Subject
 from crawler.records import Placement
 
@@ -8,27 +11,54 @@ ELEMENTS = {
     Placement.ROLE_IMG: "element marked as an image",
     Placement.IMAGE_BUTTON: "image button",
     Placement.INLINE_SVG: "SVG image",
-    Placement.OBJECT: "embedded image",
+    Placement.OBJECT: "embedded object",
 }
+SPACERS = Verdict(
+    Outcome.FAILED,
+    "Spacer images or tracking pixels have no alt text, so a screen reader may read out their "
+    "addresses.",
+    fix='Give each of them alt="".',
+    severity=Severity.LOW,
+    prominence=0,
+)
 
 
 def check(subject: Subject) -> Verdict:
     use = subject.use
-    if use.placement not in ELEMENTS or use.hidden:
-        return INAPPLICABLE
     if use.name.strip() or use.role == "presentation":
         return PASSED
-    return Verdict(Outcome.FAILED, f"This {ELEMENTS[use.placement]} has no alt text.")
+    if use.placement not in ELEMENTS or use.hidden:
+        return INAPPLICABLE
+    if use.placement is Placement.INLINE_SVG and not use.role:
+        return INAPPLICABLE
+    if subject.is_spacer:
+        return SPACERS
+    if use.placement is Placement.IMAGE_BUTTON:
+        return Verdict(
+            Outcome.FAILED,
+            "This image button has no alt text, so a screen reader cannot say what it does.",
+            fix="Add alt text that names the button's action, such as “Search”.",
+            proposal=proposed_name(subject),
+            severity=Severity.HIGH,
+        )
+    lack = "alt text" if use.placement is Placement.IMG else "accessible name"
+    return Verdict(
+        Outcome.FAILED,
+        f"This {ELEMENTS[use.placement]} has no {lack}, so a screen reader cannot describe it.",
+        proposal=proposed_name(subject),
+    )
 
 
 RULE = Rule(
     id="missing-name",
     title="Image has no alt text",
-    summary="An image that screen readers announce has no accessible name.",
+    summary="An image, image button, SVG with an image role or embedded object is exposed to "
+    'screen readers without a name. Hidden images and `alt=""` are not missing one.',
     source="WCAG 1.1.1, failure F65; ACT rules 23a2a8, 59796f, 7d6734 and 8fc3b6",
     advice='Add alt text that says what the image says or shows, or alt="" if it only decorates.',
     severity=Severity.MEDIUM,
     score=Score.ACCESSIBILITY,
     edit=Edit.NAME,
     check=check,
+    judges_spacers=True,
 )

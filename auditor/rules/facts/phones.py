@@ -1,0 +1,111 @@
+"""Phone numbers, also when the country is unknown or the number is spelt in letters."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from auditor.rules.facts.kinds import Locale, Mention, cues, lead_in, tags_in
+
+SHORTEST, LONGEST = 7, 15  # digits
+
+NUMERIC = re.compile(r"(?<![\w+/#])(?:\(?\+ ?|\()?\d(?:[ ().\-–/·•]{0,3}\d){6,24}(?![\d%])")
+SPELT = re.compile(
+    r"(?<![\w+])(?:\+|\()?\d(?:[ ().\-]{0,2}\d){2,6}\)?"
+    r"(?:-[A-Z]{2,}(?:-[A-Z\d]+)*| ?-?(?:[A-Z] ?- ?){2,}[A-Z])(?!\w)"
+)
+SPELT_PREFIX = re.compile(r"[(+]|(?:1-)?8\d\d-")
+# Written this way, a number is a phone number in whichever country.
+TYPICAL = re.compile(
+    r"(?:1[ .\-]?)?(?:\(\d{3}\) ?|\d{3} ?[ .\-–·•] ?)\d{3} ?[ .\-–·•] ?\d{4}"
+    r"|\(\d{1,5}\)[ \-]?\d{3,4}[ .\-]?\d{3,4}"
+    r"|0[1-9]\d{0,3}(?=(?:\D{0,3}\d){6,9}$)(?:[ .\-/]{1,3}\d{2,8}){1,4}"
+)
+ALONE = re.compile(r"(?!(?:19|20)\d\d\D)\d{2,5}(?:[ \-]\d{3,6}){1,3}")
+CALL = cues(
+    r"call(?:_us)?(?:_(?:now|today))? (?:tele)?phone ph t[eé]l telefoo?n[oe]? tel[eé]fono "
+    r"téléphone ring dial hotline fax mobile? cell whatsapp ll[aá]m[ae](?:nos)? appelez ☎ 📞 電話",
+    after=r"[^\d.!?]{0,25}\W{0,3}$",
+)
+OTHER_NUMBER = cues(
+    r"isbn ean upc sku iban vat abn ein gstin siret licen[cs]e lic reg(?:istration)? company "
+    r"charity account invoice ref(?:erence)? model serial item part tracking id",
+    after=r"(?:\W{0,2}(?:no|nr|number))?\W{0,3}$",
+)
+JUST_BEFORE = r"(?:\W{0,2}(?:us|no|number|on|at))*\W{0,4}$"
+TAGS = {
+    "fax": cues(r"(?:tele)?fax f(?=[:.])", after=JUST_BEFORE),
+    "mobile": cues(r"mobile? mob cell handy m[oó]vil whatsapp text sms", after=JUST_BEFORE),
+    "former": cues(r"old former(?:ly)? previous(?:ly)?", after=JUST_BEFORE),
+}
+TRAILING_TAG = re.compile(r" ?\((\w+)\)")
+
+
+@dataclass(frozen=True, slots=True)
+class Phone:
+    digits: str  # without the country code and trunk prefix, where those can be told
+
+    def comparable(self, other: "Phone") -> bool:
+        return True
+
+    def agrees(self, other: "Phone") -> bool:
+        """A local number agrees with its full form, and a spelt one may have letters to spare."""
+        short, long = sorted((self.digits, other.digits), key=len)
+        return short in long
+
+
+def parse_phone(written: str, locale: Locale) -> Phone | None:
+    """The number in a text that is known to hold one, such as the client's record."""
+    import phonenumbers
+
+    try:
+        digits = str(phonenumbers.parse(written, locale.country or None).national_number)
+    except phonenumbers.NumberParseException:
+        digits = phonenumbers.normalize_digits_only(written).lstrip("0")
+    return Phone(digits) if SHORTEST - 1 <= len(digits) <= LONGEST else None
+
+
+def find_phones(text: str, locale: Locale) -> Iterator[Mention]:
+    for start, written in _candidates(text, locale):
+        end = start + len(written)
+        trailing = TRAILING_TAG.match(text, end)
+        tags = tags_in(trailing[1] if trailing else lead_in(text, start), TAGS)
+        if phone := parse_phone(_dialled(written), locale):
+            yield Mention(start, end, phone, tags)
+
+
+def _candidates(text: str, locale: Locale) -> Iterator[tuple[int, str]]:
+    for match in NUMERIC.finditer(text):
+        before = lead_in(text, match.start())
+        if OTHER_NUMBER.search(before):
+            continue
+        # What follows a number on its line, such as "24/7" or a second number, is not part of it.
+        typical = TYPICAL.match(match[0])
+        if typical and not match[0][typical.end() :][:1].isdigit():
+            yield match.start(), typical[0]
+            if second := TYPICAL.search(match[0], typical.end()):
+                yield match.start() + second.start(), second[0]
+        elif (
+            "+" in match[0]
+            or CALL.search(before)
+            or ALONE.fullmatch(text.strip())
+            or _is_in_service(match[0], locale)
+        ):
+            yield match.start(), match[0]
+    for match in SPELT.finditer(text):
+        if SPELT_PREFIX.match(match[0]) or CALL.search(lead_in(text, match.start())):
+            yield match.start(), match[0]
+
+
+def _dialled(written: str) -> str:
+    import phonenumbers
+
+    return phonenumbers.convert_alpha_characters_in_number(re.sub("[·•]", " ", written))
+
+
+def _is_in_service(written: str, locale: Locale) -> bool:
+    if not locale.country or written.isdigit():
+        return False
+    import phonenumbers
+
+    strict = phonenumbers.Leniency.STRICT_GROUPING
+    return phonenumbers.PhoneNumberMatcher(written, locale.country, strict).has_next()

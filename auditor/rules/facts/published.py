@@ -1,0 +1,80 @@
+"""The phone numbers and addresses that a site gives anywhere in its text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from auditor.rules.facts.finder import find_facts
+from auditor.rules.facts.kinds import Fact, Kind, Locale
+from auditor.rules.facts.phones import Phone
+from auditor.rules.facts.structured import structured_facts
+from auditor.rules.subjects import Site
+
+# Cheap signs of a kind in a line of copy, and its property in JSON-LD.
+SIGNS = {
+    Kind.PHONE: (re.compile(r"[0-9](?:[ ().\-–/·•\xa0\u2011]{0,3}[0-9]){6}"), '"telephone"'),
+    Kind.EMAIL: (re.compile("@"), '"email"'),
+    Kind.ADDRESS: (re.compile(r"[0-9],? [^\W\d]|[a-z.],? [0-9]"), 'ddress"'),
+}
+
+
+class Published:
+    """Each kind is gathered when it is first asked for, in one pass over the pages."""
+
+    def __init__(self, site: Site) -> None:
+        self._evidence = site.evidence
+        self._facts: dict[Kind, dict[str, dict[object, Fact]]] = {}
+
+    def has(self, shown: Fact) -> bool:
+        return any(map(shown.agrees, self._of_kind(shown.kind).get(_ending(shown), {}).values()))
+
+    def only_phone(self) -> Fact | None:
+        """The site's voice number, if it gives just one."""
+        first, *others = self._voice_numbers() or [None]
+        return None if others else first
+
+    def has_other_phones(self, stated: Fact) -> bool:
+        return not all(map(stated.agrees, self._voice_numbers()))
+
+    def _voice_numbers(self) -> list[Fact]:
+        """Two at most, which is enough to know that there are several."""
+        numbers = []
+        for spellings in self._of_kind(Kind.PHONE).values():
+            numbers += [fact for fact in spellings.values() if not fact.tags][:1]
+            if len(numbers) == 2:
+                break
+        return numbers
+
+    def _of_kind(self, kind: Kind) -> dict[str, dict[object, Fact]]:
+        if kind not in self._facts:
+            by_ending = self._facts[kind] = defaultdict(dict)
+            for fact in sorted(self._gather(kind), key=lambda fact: fact.text):
+                by_ending[_ending(fact)].setdefault((fact.value, fact.tags), fact)
+        return self._facts[kind]
+
+    def _gather(self, kind: Kind) -> Iterator[Fact]:
+        sign, property_name = SIGNS[kind]
+        lines: set[str] = set()
+        blocks: set[str] = set()
+        for page in self._evidence.pages():
+            for copy in {page.copy, page.rendered_copy or ""}:
+                lines.update(_lines_with(sign, copy))
+            blocks.update(block for block in page.structured_data if property_name in block)
+        locale = Locale.of(self._evidence.business)
+        for line in lines:
+            yield from find_facts(line, locale, frozenset({kind}))
+        for block in blocks:
+            yield from (fact for fact in structured_facts(block, locale) if fact.kind is kind)
+
+
+def _lines_with(sign: re.Pattern[str], text: str) -> Iterator[str]:
+    position = 0
+    while match := sign.search(text, position):
+        start = text.rfind("\n", 0, match.start()) + 1
+        position = text.find("\n", match.end()) + 1 or len(text)
+        yield text[start:position].rstrip("\n")
+
+
+def _ending(fact: Fact) -> str:
+    """What all the ways of writing one phone number share."""
+    return fact.value.digits[-6:] if isinstance(fact.value, Phone) else ""

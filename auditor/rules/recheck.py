@@ -1,0 +1,49 @@
+"""Whether a finding's absence from an audit means that it was put right."""
+
+from dataclasses import replace
+
+from auditor.rules.catalogue import RULES
+from auditor.rules.evidence import SiteEvidence
+from auditor.rules.frame import Need, Rule
+from auditor.rules.grouping import task_of
+from auditor.rules.subjects import Subject
+from auditor.rules.survey import survey
+from crawler.records import Page
+
+
+class Recheck:
+    """One page as this audit read it, to be asked about each earlier finding on it."""
+
+    def __init__(self, evidence: SiteEvidence, page: Page) -> None:
+        self._evidence, self._page = evidence, page
+        self._subjects: dict[str, list[Subject]] = {}
+        for situation in survey(replace(evidence, pages=lambda: (page,))).situations:
+            self._subjects.setdefault(task_of(situation.subject), []).append(situation.subject)
+
+    def could_check(self, rule_id: str, task: str, *, was_rendered: bool) -> bool:
+        """Whether the rule would have raised that finding again, had it still been there.
+
+        `was_rendered` tells of the audit that raised it: a browser finds images and copy that
+        the served HTML lacks, so their absence from a page that was not rendered says nothing.
+        """
+        rule = RULES.get(rule_id)
+        if rule is None or rule_id in self._evidence.settings.disabled or self._page.shortfall:
+            return False
+        if Need.READING in rule.needs and self._evidence.reduced_reading:
+            return False
+        if Need.WHOLE_SITE in rule.needs and not self._evidence.whole_site:
+            return False
+        if task not in self._subjects:
+            return self._page.rendered_copy is not None or not was_rendered
+        return all(_had_enough(rule, subject) for subject in self._subjects[task])
+
+
+def _had_enough(rule: Rule, subject: Subject) -> bool:
+    if subject.is_spacer:
+        return True
+    had = {
+        Need.FILE: bool(subject.file.digest),
+        Need.READING: subject.file.reading is not None,
+        Need.RENDERING: subject.rendered,
+    }
+    return all(had.get(need, True) for need in rule.needs) and rule.can_tell(subject)
