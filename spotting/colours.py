@@ -27,10 +27,12 @@ class Colours:
 
 def measure(line: Line, pixels: np.ndarray, alpha: np.ndarray | None, scale: float) -> Colours:
     """`scale` is the BGR pixels' size over the size that the line is measured in."""
-    places = _sample_places(line, scale, pixels.shape)
-    crop = pixels[places]
+    y, x = _sample_places(line, scale, pixels.shape)
+    crop = pixels[y, x]
+    rows = _between_clear_rows(crop)
+    crop = crop[rows]
     rim = crop[[0, -1]]
-    residual = (crop - _ground(rim, len(crop))).reshape(-1, 3)
+    residual = _residual(crop, rim)
     direction = _ink_direction(residual, len(crop))
 
     depth = residual @ direction
@@ -48,7 +50,7 @@ def measure(line: Line, pixels: np.ndarray, alpha: np.ndarray | None, scale: flo
     difference = float(np.linalg.norm(ink - background)) / (255 * 3**0.5)
 
     if alpha is not None:
-        opacity = alpha[places]
+        opacity = alpha[y[rows], x[rows]]
         behind = float(np.median(opacity[[0, -1]]))
         if behind < OPAQUE:
             # The pixels are blended onto a backdrop; alpha says by just how much.
@@ -74,12 +76,29 @@ def _sample_places(
     return y.clip(0, shape[0] - 1), x.clip(0, shape[1] - 1)
 
 
-def _ground(rim: np.ndarray, rows: int) -> np.ndarray:
-    """What the crop would show without its letters, so that a gradient is not taken for ink."""
-    stretches = min(6, rim.shape[1] // 8)
-    pieces = rim[:, : rim.shape[1] // stretches * stretches].reshape(2, stretches, -1, 3)
-    middles = np.sort(pieces, axis=2)[:, :, pieces.shape[2] // 2]
-    return cv2.resize(middles.astype(np.float32), (rim.shape[1], rows))
+def _between_clear_rows(crop: np.ndarray) -> slice:
+    """From the barest row above the letters to the barest below.
+
+    A loose box's own edges often lie in the next line, or off the button that the text is on.
+    """
+    rows = len(crop)
+    busyness = cv2.absdiff(crop[:, 1:], crop[:, :-1]).sum(axis=(1, 2), dtype=np.int32)
+    usual = _median(crop[rows // 4 : -rows // 4, ::3].reshape(-1, 3))
+    strangeness = abs(cv2.reduce(crop, 1, cv2.REDUCE_AVG)[:, 0] - usual).sum(axis=1)
+    cost = busyness / max(busyness.max(), 1) + 0.3 * strangeness / max(strangeness.max(), 90)
+    reach = rows // 3
+    return slice(cost[:reach].argmin(), rows - cost[::-1][:reach].argmin())
+
+
+def _residual(crop: np.ndarray, rim: np.ndarray) -> np.ndarray:
+    """Each sample less the ground there, so that a gradient is not taken for ink."""
+    rows, columns = crop.shape[:2]
+    stretches = min(6, columns // 8)
+    pieces = rim[:, : columns // stretches * stretches].reshape(2, stretches, -1, 3)
+    grounds = np.sort(pieces, axis=2)[:, :, pieces.shape[2] // 2].astype(np.float32)
+    # A stretch that jumps away from those beside it has run into a letter or an ornament.
+    grounds = cv2.medianBlur(cv2.copyMakeBorder(grounds, 0, 0, 1, 1, cv2.BORDER_REFLECT_101), 3)
+    return (crop - cv2.resize(grounds[:, 1:-1], (columns, rows))).reshape(-1, 3)
 
 
 def _ink_direction(residual: np.ndarray, rows: int) -> np.ndarray:
@@ -101,7 +120,8 @@ def _ink_direction(residual: np.ndarray, rows: int) -> np.ndarray:
         # Outlines, shadows and photos reach further out, or lower down, than the letters do.
         level = picked // (len(residual) // rows) / rows
         straying = np.bincount(members, (level - 0.35) ** 2, 3) / np.maximum(counts, 1)
-        ink = min(ink, rival, key=straying.__getitem__)
+        if straying[rival] < 0.8 * straying[ink]:
+            ink = rival
     return centres[ink] / max(distances[ink], 1e-6)
 
 

@@ -84,6 +84,34 @@ def test_heavy_capitals_in_a_tight_box_are_not_taken_for_the_background():
     assert (seen.ink, seen.background) == (NAVY, WHITE)
 
 
+def test_the_lines_above_and_below_a_tight_headline_are_not_its_background():
+    image, face = Image.new("RGB", (300, 160), WHITE), font(40, "DejaVuSans-Bold.ttf")
+    lines = [write(image, face, NAVY, (20, top), "BEEZER", margin=0.25) for top in (20, 54, 88)]
+
+    seen = appearances(image, lines)
+
+    assert {(each.ink, each.background) for each in seen} == {(NAVY, WHITE)}
+
+
+def test_text_on_a_narrow_button_has_the_button_behind_it():
+    image = canvas(BLACK)
+    ImageDraw.Draw(image).rectangle((5, 23, 560, 69), ORANGE)
+
+    [seen] = appearances(image, [write(image, font(40), WHITE, margin=0.3)])
+
+    assert (seen.ink, seen.background) == (WHITE, ORANGE)
+    assert seen.background_spread < 0.03
+
+
+def test_an_underline_is_not_the_background():
+    image = canvas(WHITE)
+    ImageDraw.Draw(image).rectangle((10, 61, 560, 65), NAVY)
+
+    [seen] = appearances(image, [write(image, font(40), NAVY)])
+
+    assert (seen.ink, seen.background) == (NAVY, WHITE)
+
+
 @pytest.mark.parametrize("size", [14, 40])
 def test_jpeg_noise_moves_the_colours_little(size):
     image = canvas(WHITE, size)
