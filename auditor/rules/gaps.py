@@ -36,20 +36,20 @@ def wording(subject: Subject) -> Wording:
 
 def is_shown(subject: Subject) -> bool:
     """A pattern or a sprite sheet shows only part of its file, or nothing meant to be read."""
-    return subject.use.placement in SHOWN and not getattr(subject.use, "tiled", False)
+    return subject.use.placement in SHOWN and not subject.use.tiled
 
 
 def beside(subject: Subject) -> Gap:
     """What the visible text that belongs with the image leaves out."""
     use = subject.use
     short = wording(subject).missing_from(use.caption, use.control.text if use.control else "")
-    return short.left_by(Copy(use.nearby_text)) if use.nearby_text and short.terms else short
+    return short.left_by_page(Copy(use.nearby_text)) if use.nearby_text and short.terms else short
 
 
 def spoken_text(subject: Subject) -> str:
     """All that a screen reader has in place of the image."""
     use = subject.use
-    texts = [use.name or use.alt or "", use.description, getattr(use, "inner_text", ""), *getattr(use, "area_names", ())]
+    texts = [use.name or use.alt or "", use.description, use.inner_text, *use.area_names]
     if use.control:
         texts.append(use.control.name)
     return "\n".join(dict.fromkeys(filter(None, map(str.strip, texts))))
@@ -65,7 +65,7 @@ def rendered_copy(view: PageView) -> Copy:
 
 
 def unless_on_page(gap: Gap, verdict: Verdict) -> OnPage:
-    """A document's text version may stand anywhere on its page."""
+    """A document's text version, or the name of a badge, may stand anywhere on the page."""
 
     def on_page(view: PageView) -> Verdict:
         return PASSED if gap.left_by_page(view.derived(rendered_copy)).is_closed else verdict

@@ -1,15 +1,13 @@
-import re
-
 from auditor.rules import gaps, roles
 from auditor.rules.evidence import Role
 from auditor.rules.findings import Outcome, Severity
 from auditor.rules.frame import INAPPLICABLE, PASSED, Edit, Need, Rule, Score, Verdict
 from auditor.rules.matching.phrases import SURE
 from auditor.rules.matching.tokens import fold
+from auditor.rules.roles.sight import is_watermark
 from auditor.rules.roles.vocabulary import PROMOTION
 from auditor.rules.subjects import Subject
 
-WATERMARK = re.compile(r"©|\bcopyright\b|\bwww\.|\w\.(?:com|net|shop|store|co\.\w\w)\b|(?<!\w)@\w")
 FINE_PRINT = 0.02  # of the picture's height, as on the back of a label
 
 
@@ -25,7 +23,7 @@ def check(subject: Subject) -> Verdict:
     for phrase in phrases:
         paragraphs[phrase.paragraph] = f"{paragraphs.get(phrase.paragraph, '')} {phrase.text}"
     offers = tuple(p for p in phrases if PROMOTION.search(fold(paragraphs[p.paragraph])))
-    marks = tuple(phrase for phrase in phrases if WATERMARK.search(phrase.text.lower()))
+    marks = tuple(phrase for phrase in phrases if is_watermark(phrase.text))
     added = offers or marks
     if not added:
         return PASSED

@@ -31,7 +31,7 @@ def _compare(subject: Subject, earlier: EarlierUse) -> Verdict:
     name, now = Copy(subject.use.name), Copy(subject.reading.text)
     added = gaps.wording(subject).missing_from(earlier.text).left_by(name)
     outdated = any(
-        name.blocks_with(term) and not now.blocks_with(term)
+        name.places_of(term) and not now.places_of(term)
         for line in earlier.text.splitlines()
         for term in terms_of(line)
     )

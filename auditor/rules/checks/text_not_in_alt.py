@@ -15,6 +15,7 @@ NAMES_NOTHING = re.compile(
     re.IGNORECASE,
 )
 HEADLINE_WORDS = 4
+UNNAMED = 0.75  # of a logo's words; the text beside it need not repeat its slogan
 
 
 def check(subject: Subject) -> Verdict | OnPage:
@@ -30,9 +31,10 @@ def check(subject: Subject) -> Verdict | OnPage:
     # A logo or a document needs a name, not a transcript.
     if not NAMES_NOTHING.fullmatch(spoken):
         return PASSED
-    if subject.role is Role.LOGO:
-        return _raised(subject, gap, spoken) if gap.share > 0.75 else PASSED
-    return gaps.unless_on_page(gap, _raised(subject, gap, spoken))
+    if subject.role is Role.LOGO and gap.share < UNNAMED:
+        return PASSED
+    unnamed = _raised(subject, gap, spoken)
+    return unnamed if subject.use.control else gaps.unless_on_page(gap, unnamed)
 
 
 def _raised(subject: Subject, gap: Gap, spoken: str) -> Verdict:

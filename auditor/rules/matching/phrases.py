@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from auditor.rules.matching.terms import FUNCTION_WORDS, SYNONYMS, Term, clues_to
+from auditor.rules.matching.terms import FUNCTION_WORDS, SYNONYMS, Term, clues_to, weight_of
 from auditor.rules.matching.tokens import (
     afternoon_times,
     digits,
@@ -21,7 +21,6 @@ SURE = 0.85  # a word read with less confidence never fails a page
 NOISE = 0.6  # a line read with less is left out altogether
 FUNCTION_WEIGHT, NUMBER_WEIGHT, PAIR_WEIGHT = 0.1, 1.5, 0.6
 PHONE_DIGITS = range(7, 16)
-SHORTEST_QUOTE = 12  # letters; a shorter phrase could be found inside other words
 
 _PRICE_OR_TIME = re.compile(
     r"[$£€¥₹]\s?\d|\d\s?(?:[%¢$£€円元]|[ap]\.?m\b)|\d[.,:]\d\d(?!\d)", re.IGNORECASE
@@ -36,9 +35,8 @@ class Phrase:
     line: Line
     paragraph: int
     prominence: float  # 0 to 1
-    terms: tuple[Term, ...]  # the heaviest first
+    terms: tuple[Term, ...]
     weight: float
-    quote: str  # its letters, where finding them in a row proves that a text carries it; or ""
     has_fact: bool  # a price, a discount, a time or a way to get in touch
 
     @property
@@ -93,10 +91,10 @@ def matters(line: Line) -> bool:
     if len(letters) > 2 and len(set(letters)) > 1:
         return True
     is_word = letters.isalpha() and len(set(letters)) == 2
-    return (is_word and line.confidence >= 0.95) or _has_fact(line.text)
+    return (is_word and line.confidence >= 0.95) or has_fact(line.text)
 
 
-def _has_fact(text: str) -> bool:
+def has_fact(text: str) -> bool:
     return bool(_PRICE_OR_TIME.search(text) or _CONTACT.search(text))
 
 
@@ -104,16 +102,13 @@ def _phrase(
     line: Line, paragraph: int, prominence: float, row: list[_Piece], chain: list[str]
 ) -> Phrase:
     terms = _terms(line.text, row, chain, scale=0.15 + 0.85 * prominence)
-    letters = "".join(piece.token for piece in row)
-    quotable = len(letters) >= SHORTEST_QUOTE and not digits(letters)
     return Phrase(
         line=line,
         paragraph=paragraph,
         prominence=prominence,
-        terms=tuple(sorted(terms, key=lambda term: -term.weight)),
-        weight=sum(term.weight for term in terms),
-        quote=letters if quotable else "",
-        has_fact=_has_fact(line.text),
+        terms=tuple(terms),
+        weight=weight_of(terms),
+        has_fact=has_fact(line.text),
     )
 
 

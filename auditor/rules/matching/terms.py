@@ -1,9 +1,10 @@
 """A word or number of an image, and the spellings that count as the same."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rapidfuzz.distance import OSA, Prefix
+from rapidfuzz.distance import OSA, Indel, Prefix
 
 FUNCTION_WORDS = frozenset(
     """a an and are as at be by for from in is it its of on or our the this to us we with you your
@@ -11,8 +12,12 @@ FUNCTION_WORDS = frozenset(
     pour une das der die ein eine fur im mit und von zu""".split()  # noqa: SIM905
 )
 # Of English, the Romance languages and German. Other scripts may differ in any short ending.
-ENDINGS = frozenset(
-    ["", *"s es e ed d ing ings er ers en n ly y ies ied a as o os i x".split()]  # noqa: SIM905
+# Two forms of a word take endings from one set, so "prices" is not "priced".
+ENDINGS = (
+    frozenset(
+        {"", "s", "es", "e", "en", "er", "em", "n", "y", "ies", "a", "as", "o", "os", "i", "x"}
+    ),
+    frozenset({"", "e", "d", "ed", "ing", "ings", "y", "ied", "ly"}),
 )
 LONGEST_ENDING = 3
 SHORTEST_STEM = 3
@@ -48,6 +53,10 @@ class Term:
     whole_number: str = ""  # the digits of the phone number that it is a group of
 
 
+def weight_of(terms: Iterable[Term]) -> float:
+    return sum([term.weight for term in terms])
+
+
 def clues_to(word: str) -> tuple[str, ...]:
     """A stem or a single misreading leaves one end of a word as it was."""
     if len(word) <= SHORTEST_STEM:
@@ -61,9 +70,11 @@ def resembles(read: str, written: str, sure: bool) -> bool:
     """Whether a word that was read is an inflection or a likely misreading of a written one."""
     if _inflects(read, written) or _shape(read) == _shape(written):
         return True
-    length = min(len(read), len(written)) + (0 if sure else 2)
-    allowed = (length >= 6) + (length >= 11)
-    return OSA.distance(read, written, score_cutoff=allowed) <= allowed
+    length = min(len(read), len(written)) + (0 if sure else 3)
+    allowed = (length >= 8) + (length >= 13)
+    if OSA.distance(read, written, score_cutoff=allowed) <= allowed:
+        return True
+    return length >= 5 and Indel.distance(read, written) == 1 and read[0] == written[0]
 
 
 def _shape(word: str) -> str:
@@ -77,7 +88,8 @@ def _inflects(one: str, other: str) -> bool:
     if not one.isascii():
         return max(len(one), len(other)) - shared <= min(LONGEST_ENDING, shared - 1)
     return any(
-        _ending(one, stem) in ENDINGS and _ending(other, stem) in ENDINGS
+        {_ending(one, stem), _ending(other, stem)} <= endings
+        for endings in ENDINGS
         for stem in range(shared, max(SHORTEST_STEM, shared - LONGEST_ENDING) - 1, -1)
     )
 

@@ -1,17 +1,17 @@
 """An image's words, and which of them a text lacks."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from auditor.rules.matching.copy import Copy
 from auditor.rules.matching.phrases import Phrase, matters, phrases_of
-from auditor.rules.matching.terms import Term
+from auditor.rules.matching.statements import Statement, statements_of
+from auditor.rules.matching.terms import Term, weight_of
 from auditor.rules.matching.tokens import is_number
 from spotting.results import Spotting
 
-PASSAGE = 3  # neighbouring blocks of a page that are read as one statement
-ENOUGH = 0.55  # of a line's weight, for a passage to be stating that line at all
+LONGEST_NAME = 300  # characters; a longer text is searched as a page is
 FINE_PRINT = 0.2  # prominence
 # Shares of an image's words, by prominence. Less than the first leaves the meaning intact; between
 # the two, a paraphrase may be carrying it.
@@ -46,14 +46,8 @@ class Gap:
 
     @cached_property
     def facts(self) -> tuple[Phrase, ...]:
-        """Lines with a price, time or contact whose digits are missing and were read surely."""
-        return tuple(
-            phrase
-            for phrase in self.wording.phrases
-            if phrase.has_fact
-            and phrase.prominence >= FINE_PRINT
-            and any(t.sure and is_number(t.token) and t in self.terms for t in phrase.terms)
-        )
+        """Lines with a missing number that cannot be spared."""
+        return tuple(filter(self._lacks_a_fact, self.wording.phrases))
 
     @cached_property
     def phrases(self) -> tuple[Phrase, ...]:
@@ -62,20 +56,33 @@ class Gap:
             phrase
             for phrase in self.wording.phrases
             if phrase in self.facts
-            or _weight(self.terms.intersection(phrase.terms)) >= 0.3 * phrase.weight
+            or weight_of(self.terms.intersection(phrase.terms)) >= 0.3 * phrase.weight
         )
 
     def left_by(self, text: Copy) -> "Gap":
         """What is still missing given a short text, in which a word counts wherever it stands."""
-        return self.wording.gap(term for term in self.terms if not text.blocks_with(term))
+        return self.wording.gap(term for term in self.terms if not text.places_of(term))
 
     def left_by_page(self, copy: Copy) -> "Gap":
         """What is still missing given a page, in which a line's words must stand together."""
-        found = [term for phrase in self.phrases for term in _stated(phrase, copy)]
+        found = [term for statement in self._statements for term in statement.made_in(copy)]
         return self.wording.gap(self.terms.difference(found)) if found else self
 
+    @cached_property
+    def _statements(self) -> list[Statement]:
+        return [one for one in self.wording.statements if not self.terms.isdisjoint(one.terms)]
+
+    def _lacks_a_fact(self, phrase: Phrase) -> bool:
+        """A price, time or contact; or the number in a line whose words are otherwise there."""
+        missing = self.terms.intersection(phrase.terms)
+        numbers = [term for term in missing if is_number(term.token)]
+        if phrase.prominence < FINE_PRINT or not any(term.sure for term in numbers):
+            return False
+        words = [term for term in phrase.terms if not is_number(term.token)]
+        return phrase.has_fact or weight_of(missing.intersection(words)) < 0.3 * weight_of(words)
+
     def _share_of(self, terms: Iterable[Term]) -> float:
-        return _weight(terms) / self.wording.weight if self.wording.weight else 0.0
+        return weight_of(terms) / self.wording.weight if self.wording.weight else 0.0
 
 
 class Wording:
@@ -84,6 +91,7 @@ class Wording:
     def __init__(self, reading: Spotting) -> None:
         self.phrases = tuple(one for one in phrases_of(reading) if one.terms and matters(one.line))
         self.weight = sum(phrase.weight for phrase in self.phrases)
+        self.statements = tuple(statements_of(self.phrases))
         self._gaps: dict[frozenset[Term], Gap] = {}
         self.whole = self.gap(term for phrase in self.phrases for term in phrase.terms)
 
@@ -103,40 +111,16 @@ class Wording:
 def carried(reading: Spotting, text: str) -> list[bool]:
     """For each of `reading.words()`, whether the text, an alt or a page's copy, carries it."""
     copy = Copy(text)
-    is_page = text.count("\n") >= PASSAGE
+    phrases = list(phrases_of(reading))
+    if len(text) > LONGEST_NAME or "\n" in text:
+        found = {term for statement in statements_of(phrases) for term in statement.made_in(copy)}
+    else:
+        found = {term for phrase in phrases for term in phrase.terms if copy.places_of(term)}
     answers: list[bool] = []
-    for phrase in phrases_of(reading):
-        found = set(_stated(phrase, copy) if is_page else filter(copy.blocks_with, phrase.terms))
+    for phrase in phrases:
         lacking = {term.word for term in phrase.terms if term not in found}
         worded = {term.word for term in phrase.terms}
         words = range(len(answers), len(answers) + len(phrase.line.words))
         # A dash or an ampersand goes with the rest of its line.
-        answers += [word not in lacking if word in worded else bool(found) for word in words]
+        answers += [word not in lacking if word in worded else worded > lacking for word in words]
     return answers
-
-
-def _stated(phrase: Phrase, copy: Copy) -> Iterable[Term]:
-    """The terms of a line in the passage that has most of it; none if no passage has enough."""
-    if phrase.quote and copy.quotes(phrase.quote):
-        return phrase.terms
-    spare = (1 - ENOUGH) * phrase.weight
-    hinted = []
-    for term in phrase.terms:
-        if copy.hints_at(term):
-            hinted.append(term)
-        elif (spare := spare - term.weight) < 0:
-            return ()
-    passages: dict[int, set[Term]] = {}
-    for term in hinted:
-        blocks = copy.blocks_with(term)
-        if not blocks and (spare := spare - term.weight) < 0:
-            return ()
-        for block in blocks:
-            for start in range(block - PASSAGE + 1, block + 1):
-                passages.setdefault(start, set()).add(term)
-    best: Set[Term] = max(passages.values(), key=_weight, default=frozenset())
-    return best if _weight(best) >= ENOUGH * phrase.weight else ()
-
-
-def _weight(terms: Iterable[Term]) -> float:
-    return sum(term.weight for term in terms)

@@ -7,6 +7,7 @@ from auditor.rules.findings import RoleGuess
 from auditor.rules.roles.drawn import drawn_odds
 from auditor.rules.roles.logos import logo_odds
 from auditor.rules.roles.sight import Sight
+from auditor.rules.roles.vocabulary import PLACEHOLDER
 from crawler.records import ImageUse
 
 SURE = 0.7  # a role held with less confidence than this never fails a page
@@ -23,7 +24,7 @@ def decide(file: ImageFile, use: ImageUse | None, business: Business) -> RoleGue
     if file.reading is None or not file.reading.paragraphs:
         return NO_TEXT
     sight = Sight(file.reading, use)
-    if not sight.lines:
+    if not sight.lines or PLACEHOLDER.fullmatch(sight.text):
         return STRAY_MARKS
     drawn = _chance(drawn_odds(sight))
     if drawn < 0.5:

@@ -1,27 +1,69 @@
 """Weighs whether an image's words were drawn on it or photographed with it."""
 
+import math
+from statistics import fmean
+
 from auditor.rules.roles import vocabulary
 from auditor.rules.roles.sight import Sight, slant
 from crawler.records import Placement
 
+# From `python -m benchmarks.roles DATA --fit`. Each measure rises with the look of drawn text.
+BIAS = -8.0
+WEIGHTS = {
+    "flat": 1.0,
+}
+LEVEL = 0.5  # degrees
+
 
 def drawn_odds(sight: Sight) -> float:
     """Log odds."""
-    traits = sight.reading.traits
-    return (
-        3 * traits.palette_share
-        + 3 * traits.levelness
-        + 3 * traits.contrast
-        - 5
-        - min(2, slant(sight.lines[0]))
-        + _from_context(sight)
-    )
-
-
-def _from_context(sight: Sight) -> float:
-    odds = 1.0 * sight.promotes
-    if vocabulary.LOGO.search(sight.path):
-        odds += 2
-    if sight.use and sight.use.placement is Placement.IMAGE_BUTTON:
-        odds += 2
+    odds = BIAS + sum(WEIGHTS.get(name, 1) * amount for name, amount in measures(sight).items())
+    odds = max(-5.0, min(5.0, odds))  # no look is proof, so the page can still be heard
+    odds += _from_words(sight) + _from_page(sight)
+    if sight.is_screenshot or sight.is_watermarked:
+        return min(odds, -1.0)
     return odds
+
+
+def measures(sight: Sight) -> dict[str, float]:
+    """What the pixels and the geometry say, each from 0 to 1."""
+    traits = sight.reading.traits
+    weights = [line.height**2 * len(line.text) for line in sight.lines]
+    level = [math.exp(-max(0.0, slant(line) - LEVEL)) for line in sight.lines]
+    return {
+        "flat": traits.flat_share**0.5,
+        "few colours": traits.palette_share**2,
+        "unshaded": 1 - traits.shaded_share**0.5,
+        "no object on white": 1 - traits.white_border * min(1.0, 6 * traits.shaded_share),
+        "contrast": traits.contrast,
+        "sharp": traits.sharpness,
+        "shared rows": traits.levelness,
+        "level": fmean(level, weights) if any(weights) else 0.0,
+        "even ink": math.exp(-20 * traits.ink_drift),
+        "even ground": math.exp(-30 * traits.ground_drift),
+        "flat ground": traits.ground_flatness,
+        "pure colour": traits.purity**6,
+        "fills the picture": min(1.0, 4 * sight.text_share) ** 0.5,
+    }
+
+
+def _from_words(sight: Sight) -> float:
+    return 1.0 * sight.promotes + 1.5 * (sight.reading.format in ("svg", "gif"))
+
+
+def _from_page(sight: Sight) -> float:
+    use = sight.use
+    if use is None:
+        return 0.0
+    described = f"{sight.path} {sight.name}"
+    odds = 2.0 * (use.placement is Placement.IMAGE_BUTTON)
+    if vocabulary.PHOTO.search(described):
+        odds -= 1.5
+    elif vocabulary.LOGO.search(described) or vocabulary.BADGE.search(sight.path):
+        odds += 2
+    elif vocabulary.ARTWORK.search(described):
+        odds += 0.7
+    is_product = use.json_ld_property == "Product.image" or vocabulary.PRODUCT.search(
+        f"{sight.path} {sight.hints}"
+    )
+    return odds - 2.5 * bool(is_product and not sight.promotes)

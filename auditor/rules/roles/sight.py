@@ -8,13 +8,14 @@ from itertools import pairwise
 from statistics import median
 from urllib.parse import unquote
 
-from auditor.rules.matching.phrases import matters
+from auditor.rules.matching.phrases import has_fact, matters
 from auditor.rules.matching.tokens import fold
 from auditor.rules.roles import vocabulary
 from crawler.records import ImageUse
 from spotting.results import Line, Spotting
 
 LIST_ROWS = 5
+SMALL_TYPE = 0.025  # of the picture's long side
 PAGE_OF_WORDS = 45
 # A price or a time at the end of a line, as menus, price lists and timetables have.
 ROW_END = re.compile(
@@ -30,6 +31,10 @@ def slant(line: Line) -> float:
     (left, start), (right, end) = line.bezier.top[0], line.bezier.top[-1]
     degrees = math.degrees(math.atan2((end - start) * height, (right - left) * width)) % 90
     return min(degrees, 90 - degrees)
+
+
+def is_watermark(text: str) -> bool:
+    return "©" in text or vocabulary.WATERMARK.search(text.lower()) is not None
 
 
 def is_chart(reading: Spotting) -> bool:
@@ -103,6 +108,33 @@ class Sight:
             return False
         is_banner = self.reading.width > 1.5 * self.reading.height and self.has_headline
         return not is_banner or self.word_count > 2 * PAGE_OF_WORDS
+
+    @cached_property
+    def is_screenshot(self) -> bool:
+        """Many short lines of small type. A flyer is often saved as "Screenshot" too."""
+        if self.is_list or self.promotes:
+            return False
+        if vocabulary.SCREENSHOT.search(self.name) and self.name not in self.path:
+            return True
+        controls = len(set(vocabulary.SCREEN_WORDS.findall(self.text)))
+        named = vocabulary.SCREENSHOT.search(self.path) is not None
+        side = max(self.reading.width, self.reading.height)
+        small = median(line.height for line in self.lines) < SMALL_TYPE * side
+        terse = self.word_count < 3 * len(self.lines)
+        return len(self.lines) >= 8 and small and controls + 2 * named + terse >= 4
+
+    @cached_property
+    def is_watermarked(self) -> bool:
+        """A photo whose only words are a small credit, or a name in a corner."""
+        reading = self.reading
+        if self.text_share > 0.04 or reading.traits.flat_share > 0.7 or self.promotes:
+            return False
+        largest = max(self.lines, key=lambda line: line.height * len(line.text))
+        left, top, width, height = largest.bezier.box
+        across = abs((left + width / 2) / reading.width - 0.5)
+        down = abs((top + height / 2) / reading.height - 0.5)
+        cornered = across > 0.2 and down > 0.33 and not has_fact(largest.text)
+        return cornered or is_watermark(largest.text)
 
     @cached_property
     def has_headline(self) -> bool:

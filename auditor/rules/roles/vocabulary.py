@@ -34,6 +34,13 @@ SCREEN_WORDS = _any_of(
     r"""file edit view settings search dashboard inbox profile account log\s?out sign\s?out
     cancel save delete filter export tools window help status overview reports? users?"""
 )
+WATERMARK = re.compile(
+    r"\b(?:copyright|photograph(?:y|er)|photos? by|www\.)|\w\.(?:com|net|org|co\.\w\w)\b|(?<!\w)@\w"
+)
+PLACEHOLDER = re.compile(
+    r"\W*(?:(?:no )?(?:image|photo)(?: (?:not )?available| coming soon)?|placeholder"
+    r"|\d{3,4} ?x ?\d{3,4})\W*"
+)
 
 # In its file name, alt or classes
 LOGO = re.compile(r"logo(?!ut|ff|n\b)|wordmark|navbar.brand|site.?(?:brand|title|identity)")
@@ -49,5 +56,6 @@ PHOTO = _any_of(
     r"""dscn? dscf pxl dji photo(?:graph)?s? (?:store|shop)front exterior interior entrance
     building signage sign van truck mugs? bottles? jars? packaging shirts? holding wearing"""
 )
+PRODUCT = _any_of("products? packshots? woocommerce.thumbnail")
 SCREENSHOT = re.compile(r"screen.?(?:shot|grab|capture)|\bmap\b")
 LETTERING = _any_of("fonts? typefaces? letters lettering calligraphy handwrit[a-z]+ signature")
