@@ -1,4 +1,4 @@
-"""The two scores, and when there are none. docs/findings.md states the formula."""
+"""The two scores. docs/findings.md states the formula."""
 
 import math
 from collections.abc import Iterable
@@ -13,7 +13,6 @@ REVIEW_WEIGHT = 0.25
 WIDEST_REACH, WIDEST_REACH_WEIGHT = 100, 1.5
 STEEPNESS = 2
 ALLOWANCE = 10  # images added to the count, so that one fault does not decide a very small site
-LEAST_SHARE_READ = 0.8
 
 
 class Scorable(Protocol):
@@ -30,7 +29,7 @@ class Scorable(Protocol):
 
 
 def score(findings: Iterable[Scorable], subjects: int) -> Scores:
-    """An image counts once towards each score, by its worst finding. Ask `why_withheld` first."""
+    """An image counts once towards each score, by its worst finding."""
     worst: dict[Score, dict[str, float]] = {one: {} for one in Score}
     for finding in findings:
         rule = RULES.get(finding.rule)
@@ -41,32 +40,6 @@ def score(findings: Iterable[Scorable], subjects: int) -> Scores:
         accessibility=_out_of_100(worst[Score.ACCESSIBILITY].values(), subjects),
         crawlability=_out_of_100(worst[Score.CRAWLABILITY].values(), subjects),
     )
-
-
-def why_withheld(
-    *,
-    pages_read: int,
-    pages_missed: int,
-    images_read: int,
-    images_unread: int,
-    reduced_reading: bool = False,
-) -> str:
-    """Why an audit saw too little to be scored, or "" when it saw enough.
-
-    Missed pages and unread images are those that should have been read and were not: blocked,
-    unreachable or in error. Pages that are gone or excluded and broken images are not among them.
-    """
-    if not pages_read:
-        return "No score: no page could be read."
-    if reduced_reading:
-        return "No score: the images were read in reduced reading, which misses too many words."
-    for noun, read, missed in (
-        ("pages", pages_read, pages_missed),
-        ("images", images_read, images_unread),
-    ):
-        if read < LEAST_SHARE_READ * (read + missed):
-            return f"No score: only {read:,} of {read + missed:,} {noun} could be read."
-    return ""
 
 
 def _weight(finding: Scorable) -> float:

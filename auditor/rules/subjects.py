@@ -85,7 +85,7 @@ class Subject(Remembering):
     @property
     def is_spacer(self) -> bool:
         """A tracking pixel or a spacer, unless it is all that a link has to show."""
-        return self.image.file.spacer and self.use.control is None
+        return (self.use.spacer or self.image.file.spacer) and self.use.control is None
 
     @property
     def identity(self) -> str:

@@ -1,9 +1,7 @@
 from types import SimpleNamespace
 
 from auditor.rules.findings import Scores
-from auditor.rules.scores import score, why_withheld
-
-WHOLE = {"pages_read": 50, "pages_missed": 0, "images_read": 200, "images_unread": 0}
+from auditor.rules.scores import score
 
 
 def stored(task="a", rule="missing-name", severity="high", outcome="failed", reach=1):
@@ -27,11 +25,3 @@ def test_the_score_falls_with_the_share_of_images_at_fault():
         return score([stored(str(n), "broken-image") for n in range(count)], 90).crawlability
 
     assert [with_faults(count) for count in (10, 45, 90)] == [81, 40, 16]
-
-
-def test_scores_are_withheld_when_too_little_was_seen():
-    assert why_withheld(**WHOLE | {"pages_missed": 12}) == ""
-    assert "50 of 63 pages" in why_withheld(**WHOLE | {"pages_missed": 13})
-    assert "200 of 300 images" in why_withheld(**WHOLE | {"images_unread": 100})
-    assert "no page" in why_withheld(**WHOLE | {"pages_read": 0})
-    assert "reduced reading" in why_withheld(**WHOLE, reduced_reading=True)

@@ -34,8 +34,8 @@ SIGN_FIRST = re.compile(
     re.IGNORECASE,
 )
 SIGN_LAST = re.compile(
-    rf"(?<![\d.,])(?P<number>\d{{1,3}}(?: \d{{3}}){{1,3}}(?:,\d\d)?|{NUMBER})(?:[.,]-)? ?(?P<sign>{SIGN})"
-    r"(?![a-z])(?P<cents>\d\d(?!\d))?",
+    rf"(?<![\d.,])(?P<number>\d{{1,3}}(?: \d{{3}}){{1,3}}(?:,\d\d)?|{NUMBER})(?:[.,]-)?"
+    rf" ?(?P<sign>{SIGN})(?![a-z])(?P<cents>\d\d(?!\d))?",
     re.IGNORECASE,
 )
 PERCENTAGE = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,]\d\d?)?) ?(?:[%％]|per ?cent)", re.IGNORECASE)
