@@ -10,7 +10,7 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)  # not host:port
 _HOST_NAME = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|\[.+\]")
 _NORMAL_FORM = re.compile(r"(https?://[^/]+)([^?]*)\??(.*)")
-_CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
+_LOGIN = re.compile(r"^(https?://)[^/]*@")
 _TRACKING = re.compile(
     r"(?:utm_\w+|hsa_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium)|mc_[ce]id|_hs(?:enc|mi)"
     r"|__hs(?:tc|sc|fp)|_g[al]|[dg]clid|gclsrc|gad_\w+|[gw]braid|fbclid|msclkid|t[tw]clid|yclid"
@@ -28,7 +28,7 @@ def start_address(typed: str) -> str:
     if not text:
         raise ValueError("The site's address is empty.")
     has_scheme = bool(_SCHEME.match(text))
-    shown = repr(_CREDENTIALS.sub("", text).rpartition("@")[2][:200])
+    shown = repr(text.rpartition("@")[2][:200])  # never a password
     if has_scheme and not text.lower().startswith(("http:", "https:")):
         raise ValueError(f"{shown} is not a web address: it must start with http:// or https://.")
     try:
@@ -50,12 +50,11 @@ def resolve(reference: str, base: str) -> str | None:
         url = join_url(base, reference).partition("#")[0]
     except ValueError:
         return None
-    if not url.startswith(("https://", "http://")):
-        return None
-    origin = origin_of(url)
-    if "@" in origin:
-        return _CREDENTIALS.sub("", origin) + url[len(origin) :]
-    return url
+    return without_login(url) if url.startswith(("https://", "http://")) else None
+
+
+def without_login(url: str) -> str:
+    return _LOGIN.sub(r"\1", url) if "@" in url else url
 
 
 def page_address(url: str) -> str:

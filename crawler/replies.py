@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from crawler.events import Reason
 
+HTML_TYPES = ("text/html", "application/xhtml+xml", "")  # with no type, the body decides
+
 
 class Reply(Struct, frozen=True):
     url: str  # after redirects

@@ -59,10 +59,15 @@ def in_turn(*answers):
 
 
 @contextmanager
-def site(routes):
+def site(routes, tls=None):
     scripted = Site(routes)
 
     class Handler(QuietFiles):
+        def setup(self):
+            if tls:
+                self.request = tls.wrap_socket(self.request, server_side=True)
+            super().setup()
+
         def do_GET(self):
             request = Request(self.path, self.headers, time.monotonic())
             scripted.requests.append(request)

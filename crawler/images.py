@@ -1,0 +1,125 @@
+"""Fetches each image address once. Each address that enters leaves with an event."""
+
+from collections import deque
+from hashlib import sha256
+
+from msgspec.structs import replace
+
+from crawler.causes import refusal
+from crawler.events import ImageFetched, ImageSkipped, Notice, Reason, Validators
+from crawler.extraction.robots import google_directives
+from crawler.fetch import IMAGE
+from crawler.frontier import MAX_LISTED
+from crawler.ledger import Ledger, State, Step
+from crawler.memory import Memory
+from crawler.records import Delivery, ImageUse, Page
+from crawler.replies import Reply, Skip
+from crawler.resources import Resources
+from crawler.scope import Scope
+from crawler.web import Web, conditions, modified_at
+
+INLINE = "inline:"
+
+
+class Images:
+    def __init__(
+        self,
+        web: Web,
+        resources: Resources,
+        memory: Memory,
+        scope: Scope,
+        max_images: int,
+        earlier: Ledger,
+    ) -> None:
+        self._web = web
+        self._resources = resources
+        self._memory = memory
+        self._scope = scope
+        self._max_images = max_images
+        states = earlier.images
+        self._spacers = {url for url in states if states[url] is State.SPACER}
+        self._known = states.keys() - self._spacers
+        self.waiting = deque(url for url in states if states[url] is State.WAITING)
+
+    def add(self, page: Page, inline: dict[str, bytes], step: Step) -> bool:
+        """Whether any image is new. An inline one not given is held from an earlier crawl."""
+        before = len(self._known)
+        for use in page.images:
+            url = use.url
+            if url is None or url in self._known:
+                continue
+            if _is_spacer(use):
+                if len(self._spacers) < self._max_images:
+                    self._spacers.add(url)
+                    step.images[url] = State.SPACER
+            elif len(self._known) < self._max_images + MAX_LISTED:
+                self._known.add(url)
+                self._admit(url, inline.get(url), step)
+        return len(self._known) > before
+
+    def _admit(self, url: str, content: bytes | None, step: Step) -> None:
+        step.images[url] = State.SETTLED
+        if len(self._known) > self._max_images:
+            detail = f"The crawl reached the limit of {self._max_images:,} images."
+            step.events += [ImageSkipped(url, Reason.LIMIT, detail), Notice(detail, True)]
+        elif content is not None:
+            delivery = Delivery(size=len(content))
+            validators = Validators(digest=sha256(content).hexdigest(), delivery=delivery)
+            step.events.append(ImageFetched(url, content, delivery, validators))
+        else:
+            step.images[url] = State.WAITING
+            self.waiting.append(url)
+
+    def settle_spacers(self, step: Step) -> None:
+        """Left to the end, because another page may show the same file in earnest."""
+        for url in sorted(self._spacers - self._known):
+            step.images[url] = State.SETTLED
+            detail = "It is a tracking pixel, spacer or sprite."
+            step.events.append(ImageSkipped(url, Reason.SPACER, detail))
+
+    async def fetch(self, url: str) -> ImageFetched:
+        """Raises Skip."""
+        known = await self._memory.image_validators(url)
+        if url.startswith(INLINE):
+            if known is None:
+                raise Skip(Reason.FAILED, "The bytes of this inline image were not kept.")
+            return ImageFetched(url, None, known.delivery or Delivery(), known)
+        reply = await self._get(url, known)
+        delivery = Delivery(
+            content_type=reply.content_type,
+            size=len(reply.body),
+            robots=google_directives(reply.robots_tags),
+            barred_to_google=await self._is_barred(url) or await self._is_barred(reply.url),
+        )
+        if reply.status == 304 and known and known.delivery:
+            was = known.delivery
+            delivery = replace(delivery, content_type=was.content_type, size=was.size)
+            return ImageFetched(url, None, delivery, replace(known, delivery=delivery))
+        if skip := refusal(reply):
+            raise skip
+        digest = sha256(reply.body).hexdigest()
+        validators = Validators(digest=digest, delivery=delivery)
+        if reply.url == url:  # a redirect may lead to another file next time
+            etag = reply.headers.get("etag", "")
+            validators = replace(validators, etag=etag, last_modified=modified_at(reply))
+        is_unchanged = known is not None and known.digest == digest
+        return ImageFetched(url, None if is_unchanged else reply.body, delivery, validators)
+
+    async def _get(self, url: str, known: Validators | None) -> Reply:
+        headers = {"referer": f"{self._scope.origin}/"}  # or hotlink protection sends a stand-in
+        # A 304 need not repeat X-Robots-Tag, so it could not show that one had been removed.
+        asked = conditions(known) if known and known.delivery and not known.delivery.robots else {}
+        if not asked or url in self._resources:
+            return await self._resources.get(url, IMAGE, headers)
+
+        async def only_here(hop: str) -> dict[str, str]:
+            return asked if hop == url else {}
+
+        return await self._web.get(url, IMAGE, headers, only_here)
+
+    async def _is_barred(self, url: str) -> bool:
+        return (await self._web.robots(url)).bars_google_images(url)
+
+
+def _is_spacer(use: ImageUse) -> bool:
+    return use.spacer or (use.tiled and "sprite" in (use.url or "").lower())
