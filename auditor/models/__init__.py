@@ -4,9 +4,10 @@ from auditor.models.findings import Finding, Place, Track
 from auditor.models.hosts import HostTurn
 from auditor.models.images import Correction, Image, ImageFile, Reading
 from auditor.models.pages import ImageUse, Page
-from auditor.models.people import User
+from auditor.models.people import Attempt, User
 
 __all__ = [
+    "Attempt",
     "Audit",
     "Client",
     "Correction",

@@ -108,7 +108,10 @@ class ImageFile(Work):
     objects = ImageFileQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["state", "audit"])]
+        indexes = [
+            models.Index(fields=["state", "audit"]),
+            models.Index(fields=["audit", "reason"]),
+        ]
 
     def __str__(self) -> str:
         return self.url

@@ -24,6 +24,9 @@ class Page(models.Model):
     packed_record = models.BinaryField(null=True)
     packed_links = models.BinaryField(null=True)  # apart, because only the next crawl wants them
 
+    class Meta:
+        indexes = [models.Index(fields=["audit", "reason"])]
+
     def __str__(self) -> str:
         return self.url
 
