@@ -65,6 +65,11 @@ def test_alt_text_with_another_value_fails(shown, alt):
         ("Fax 555-010-0117", "Call 555-010-0142"),
         ("Tel 555-010-0142 Fax 555-010-0117", "Tel 555-010-0142"),
         ("Cake 9,90 €", "Cake €9.90"),
+        ("Pizza\n2 for $20", "Pizza $12"),
+        ("60 min massage $80", "90 min massage $110"),
+        ("Raised $10k", "Raised $10,000"),
+        ("Room $100 per person", "Room $200"),
+        ("Coffee £2.50", "Coffee £3.00 inc. VAT"),
         ("Cake £9", "Cake €11"),
         ("Was $50\nNow $40", "Now $40"),
         ("Now $40", "Was $50"),
@@ -126,6 +131,12 @@ def test_a_number_that_is_not_the_clients_fails():
 
     assert result.outcome is Outcome.FAILED
     assert "the client's record gives “+1 555 010 0142”" in result.message
+
+
+def test_a_slogan_above_the_number_does_not_excuse_it_but_a_branchs_name_may():
+    assert against_record("Mill Bakery\nFresh daily\n555-010-0117").outcome is Outcome.FAILED
+    assert against_record("Mill Bakery\nHarbour branch\n555-010-0117").outcome is Outcome.REVIEW
+    assert against_record("Poison helpline\n555-010-0117").outcome is Outcome.REVIEW
 
 
 def test_a_second_branch_that_the_site_lists_is_no_conflict():

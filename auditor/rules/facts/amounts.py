@@ -38,6 +38,9 @@ SIGN_LAST = re.compile(
     rf" ?(?P<sign>{SIGN})(?![a-z])(?P<cents>\d\d(?!\d))?",
     re.IGNORECASE,
 )
+MULTIPLE = re.compile(
+    r"(?:k|m|bn| ?[mb]illion| ?lakh| ?crore)\b", re.IGNORECASE
+)  # "$10k" is no price
 PERCENTAGE = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,]\d\d?)?) ?(?:[%％]|per ?cent)", re.IGNORECASE)
 
 CLOSING = r"\W{0,3}$"
@@ -51,6 +54,7 @@ BEFORE = {
     "minimum": cues(r"over above spend(?:ing)? min(?:imum)?(?:_(?:order|spend))?", after=CLOSING),
     "lowest": cues(r"from start(?:s|ing)_at ab desde dès à_partir_de vanaf", after=CLOSING),
     "highest": cues(r"up_to under bis_zu hasta jusqu.à fino_al?", after=CLOSING),
+    "bundle": cues(r"(?:\d|two|three)_(?:for|für|pour|por)", after=CLOSING),
     "fee": cues(r"deposit shipping delivery postage", after=r"(?:\s\w{2,6})?" + CLOSING),
 }
 OPENING = r"^\s{0,2}"
@@ -64,6 +68,9 @@ AFTER = {
     ),
     "minimum": cues(r"or_more minimum", before=OPENING),
     "fee": cues(r"deposit shipping delivery", before=OPENING),
+    "a head": cues(r"pp per_(?:person|head|guest)", before=OPENING),
+    "with tax": cues(r"in[ck]l?\.?_(?:vat|tax|gst|mwst) ttc", before=OPENING),
+    "before tax": cues(r"(?:exc?l?\.?|plus|\+|zzgl\.?)_(?:vat|tax|gst|mwst) ht", before=OPENING),
     "hourly": cues(r"h hr hour", before=PER),
     "daily": cues(r"day night", before=PER),
     "weekly": cues(r"wk week", before=PER),
@@ -108,6 +115,8 @@ def find_prices(text: str, locale: Locale) -> Iterator[Mention]:
     leading, trailing = list(SIGN_FIRST.finditer(text)), list(SIGN_LAST.finditer(text))
     # In "2 € 5 €" and "No 2 €5" a sign stands between numbers; the text's habit settles it.
     for match in trailing + leading if len(trailing) > len(leading) else leading + trailing:
+        if MULTIPLE.match(text, match.end("number")):
+            continue
         if price := parse_price(match["number"], match["sign"], match["cents"]):
             yield Mention(*match.span(), price, _tags(text, match))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from auditor.rules.facts.addresses import Address
 from auditor.rules.facts.dates import END, RANGE_END, START
@@ -13,7 +14,10 @@ from auditor.rules.facts.kinds import Fact, Kind, cues
 
 # A business has one of each as a rule, whereas a price or a date is that of something.
 CONTACTS = frozenset({Kind.PHONE, Kind.EMAIL, Kind.ADDRESS})
-INVITATION = cues(r"(?:visit|find|see)_us our_address located")
+INVITATION = cues(
+    r"(?:visit|find|see|call|ring|phone|contact)_us our_address located to_(?:book|order)"
+)
+BRANCH = cues(r"branch(?:es)? offices? locations? stores? department")
 
 
 class Bond(Enum):
@@ -38,13 +42,18 @@ class Source:
     facts: Sequence[Fact]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Shown:
     """An image's side of a comparison."""
 
     text: str
     facts: Sequence[Fact]
     business_name: str = ""
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """What the image is about, apart from its facts."""
+        return label_words(self.text) - label_words(" ".join(fact.text for fact in self.facts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +98,8 @@ def _sameness(shown: Fact, stated: Fact, image: Shown, source: Source) -> Samene
     )
     if shown.kind is Kind.HOURS:
         return _same_hours(shown, stated, image, source.bond, one_each)
+    if shown.kind is Kind.PRICE and _other_size(shown.label, stated.label):
+        return Sameness.NO
     if source.bond is Bond.DESCRIBES and one_each:
         return _same_in_description(shown, stated, image)
     if shown.kind in CONTACTS:
@@ -102,11 +113,11 @@ def _sameness(shown: Fact, stated: Fact, image: Shown, source: Source) -> Samene
         return Sameness.NO if repeated else Sameness.YES
     if not one_each:
         return Sameness.NO
-    about = label_words(image.text)
+    about = image.words
     if stated.label and stated.label == about:
         return Sameness.YES
     if source.bond is Bond.BESIDE and (shown.kind is Kind.CODE or shown.tags & {"saving", END}):
-        if shown.label and stated.label and about.isdisjoint(stated.label):
+        if about and stated.label and about.isdisjoint(stated.label):
             return Sameness.NO
         return Sameness.YES if stated.label <= about else Sameness.PERHAPS
     if stated.label and about and (stated.label <= about or about <= stated.label):
@@ -114,9 +125,14 @@ def _sameness(shown: Fact, stated: Fact, image: Shown, source: Source) -> Samene
     return Sameness.NO
 
 
+def _other_size(one: frozenset[str], other: frozenset[str]) -> bool:
+    """As with a 60-minute massage and a 90-minute one."""
+    return any(map(str.isdigit, one - other)) and any(map(str.isdigit, other - one))
+
+
 def _same_in_description(shown: Fact, stated: Fact, image: Shown) -> Sameness:
     """Alt text is about its image, so one fact on each side is one thing unless it says not."""
-    about = label_words(image.text)
+    about = image.words
     shared = len(about & stated.label)
     if not shown.label or not stated.label or 2 * shared > min(len(about), len(stated.label)):
         return Sameness.YES
@@ -127,20 +143,25 @@ def _same_in_description(shown: Fact, stated: Fact, image: Shown) -> Sameness:
 
 def _same_contact(shown: Fact, stated: Fact, image: Shown, bond: Bond, one_each: bool) -> Sameness:
     name = label_words(image.business_name)
+    is_own = INVITATION.search(image.text) or (name and name <= image.words)
     ours, theirs = shown.value, stated.value
     if isinstance(ours, Email) and isinstance(theirs, Email) and ours.mailbox != theirs.mailbox:
         return Sameness.NO
     if isinstance(ours, Address) and isinstance(theirs, Address):
         if ours.shares_street(theirs):
             return Sameness.YES if one_each else Sameness.PERHAPS
-        is_own = INVITATION.search(image.text) or (name and name <= label_words(image.text))
         return Sameness.PERHAPS if one_each and (is_own or bond is Bond.BESIDE) else Sameness.NO
     if shown.label and shown.label == stated.label:
         return Sameness.YES
     if not one_each:
         return Sameness.NO if bond is Bond.BESIDE or shown.label - name else Sameness.PERHAPS
-    # Words of its own, as in "Leeds branch" or "Catering", may make it another line.
-    return Sameness.YES if shown.label <= stated.label | name else Sameness.PERHAPS
+    # Words of its own, as in "Leeds" or "Catering", may make it another line. In the business's
+    # own advertisement, though, the line above a number is mostly a slogan.
+    label = shown.label
+    if is_own and not BRANCH.search(image.text):
+        line = image.text.split("\n")[image.text.count("\n", 0, shown.start)]
+        label &= label_words(line)
+    return Sameness.YES if label <= stated.label | name else Sameness.PERHAPS
 
 
 def _same_hours(shown: Fact, stated: Fact, image: Shown, bond: Bond, one_each: bool) -> Sameness:
@@ -150,7 +171,7 @@ def _same_hours(shown: Fact, stated: Fact, image: Shown, bond: Bond, one_each: b
     if shown.label and stated.label and shown.label.isdisjoint(stated.label):
         return Sameness.NO
     same_label = bool(shown.label) and shown.label == stated.label
-    if not (same_label or OPEN.search(image.text) or not label_words(image.text)):
+    if not (same_label or OPEN.search(image.text) or not image.words):
         return Sameness.NO  # the time of a class or an event
     if not (shown.value.days and stated.value.days):
         return Sameness.PERHAPS if one_each and bond is not Bond.BUSINESS else Sameness.NO

@@ -31,11 +31,12 @@ PARSERS: dict[Kind, tuple[re.Pattern[str], Callable[[str, Locale], Iterator[Ment
 }
 ALL_KINDS = frozenset(Kind)
 CLAUSE_END = re.compile(r"[\n;|•!?]|(?<=\w{4})\. ")
-WORD = re.compile(r"[^\W\d_]{2,}")
+WORD = re.compile(r"[^\W\d_]{2,}|\d+")
 FILLER_WORDS = """
     the an and or of for to at on in is are be by with from our your we us you it its this all
-    only just now today new get each per price priced cost was off save up
+    only just now today new get each per price priced cost was off save up take enjoy
     call phone telephone tel ph ring dial number contact book order email mail visit find
+    give booking reservation table appointment jetzt anrufen telefon appelez telefono 電話
     open opening hour time use code promo coupon checkout end until valid expire through offer
     image photo picture banner graphic poster flyer showing saying reading
     der die das und für nur ab bis uhr le la les et de du des pour el los por para solo il di

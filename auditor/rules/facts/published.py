@@ -30,8 +30,8 @@ class Published:
 
     def only_phone(self) -> Fact | None:
         """The site's voice number, if it gives just one."""
-        first, *others = self._voice_numbers() or [None]
-        return None if others else first
+        numbers = self._voice_numbers()
+        return numbers[0] if len(numbers) == 1 else None
 
     def has_other_phones(self, stated: Fact) -> bool:
         return not all(map(stated.agrees, self._voice_numbers()))
