@@ -15,12 +15,13 @@ LEGEND_HEIGHT, LEGEND_STEP = 36, 130
 # Colour and stroke width, finest level first. The colours stay distinct to colour-blind eyes.
 STYLES = {
     "character": ((240, 200, 0), 1),
-    "word": ((0, 158, 115), 1),
+    "word": ((0, 190, 130), 2),
     "line": ((0, 114, 232), 2),
     "paragraph": ((213, 60, 140), 2),
     "unread": ((130, 130, 130), 2),
 }
-PARAGRAPH_MARGIN = 5  # or a lone line's outline would hide its paragraph's
+# Levels share their edges, so each is drawn this many pixels outside its true outline.
+MARGINS = {"character": -2, "line": 3, "paragraph": 7}
 
 
 def draw_overlay(content: bytes, spotting: Spotting) -> bytes:
@@ -44,9 +45,7 @@ def draw_overlay(content: bytes, spotting: Spotting) -> bytes:
         colour, stroke = STYLES[level]
         for polygon in polygons:
             points = np.array(polygon) * scale
-            if level == "paragraph":
-                points += np.sign(points - points.mean(axis=0)) * PARAGRAPH_MARGIN
-            outline = points.round().astype(np.int32)
+            outline = _widened(points, MARGINS.get(level, 0)).round().astype(np.int32)
             cv2.polylines(picture, [outline], True, colour, stroke, cv2.LINE_AA)
 
     size = max(width, LEGEND_STEP * len(levels)), height + LEGEND_HEIGHT
@@ -60,3 +59,12 @@ def draw_overlay(content: bytes, spotting: Spotting) -> bytes:
     encoded = BytesIO()
     sheet.save(encoded, "PNG", compress_level=3)
     return encoded.getvalue()
+
+
+def _widened(points: np.ndarray, margin: float) -> np.ndarray:
+    """Moves each edge of a clockwise polygon outwards, so that a bent line keeps its shape."""
+    edges = np.roll(points, -1, axis=0) - points
+    normals = edges[:, ::-1] * (1, -1) / np.maximum(np.hypot(*edges.T), 1e-9)[:, None]
+    before = np.roll(normals, 1, axis=0)
+    mitre = np.maximum(1 + (normals * before).sum(axis=1, keepdims=True), 0.5)
+    return points + margin * (normals + before) / mitre

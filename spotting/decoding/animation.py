@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from spotting.decoding.limits import check_animation
 from spotting.decoding.picture import Frame, frame_of, planes_of, shrink
 
 MAX_KEPT = 12
@@ -42,6 +43,7 @@ def _scenes(image: Image.Image, count: int) -> list[Scene]:
     # An animated PNG may open with a still that only viewers without animation show.
     for index in range(bool(image.info.get("default_image")), count):
         image.seek(index)
+        check_animation(image.size, count)  # a GIF's frame can enlarge its canvas
         pixels = frame_of(*planes_of(image)).pixels()
         sketch = shrink(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), SKETCH_SIDE)
         if np.ptp(sketch) < VISIBLE_CHANGE // 4:

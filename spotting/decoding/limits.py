@@ -32,6 +32,4 @@ def check_animation(size: tuple[int, int], frames: int) -> None:
     width, height = size
     allowed = min(MAX_FRAMES, MAX_ANIMATION_PIXELS // (width * height))
     if frames > allowed:
-        raise ImageTooLarge(
-            f"{frames:,} frames of {width} x {height} pixels is over the limit of {allowed:,}"
-        )
+        raise ImageTooLarge(f"the animation is over the limit of {allowed:,} frames at its size")

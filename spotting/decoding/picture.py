@@ -59,6 +59,7 @@ def turned_size(size: tuple[int, int], orientation: int) -> tuple[int, int]:
 
 def planes_of(image: Image.Image) -> tuple[np.ndarray, np.ndarray | None]:
     """BGR and alpha. Converting in bands spares a large image several whole copies."""
+    image.load()
     width, height = image.size
     pixels = np.empty((height, width, 3), np.uint8)
     alpha = np.empty((height, width), np.uint8) if image.has_transparency_data else None
@@ -72,14 +73,14 @@ def planes_of(image: Image.Image) -> tuple[np.ndarray, np.ndarray | None]:
         cv2.cvtColor(values, cv2.COLOR_RGB2BGR, dst=pixels[top : top + rows])
         if alpha is not None:
             alpha[top : top + rows] = values[..., 3]
-    return pixels, None if alpha is None or alpha.min() == 255 else alpha
+    return pixels, alpha
 
 
 def frame_of(pixels: np.ndarray, alpha: np.ndarray | None, orientation: int = 1) -> Frame:
-    if alpha is not None:
-        flatten(pixels, alpha)
-        alpha = turn(alpha, orientation)
-    return Frame(turn(pixels, orientation), alpha)
+    if alpha is None or alpha.min() == 255:
+        return Frame(turn(pixels, orientation))
+    flatten(pixels, alpha)
+    return Frame(turn(pixels, orientation), turn(alpha, orientation))
 
 
 def turn(plane: np.ndarray, orientation: int) -> np.ndarray:

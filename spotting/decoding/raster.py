@@ -1,6 +1,7 @@
 """Decodes pixel formats with Pillow."""
 
 import re
+import struct
 import threading
 import warnings
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from importlib import import_module
 from io import BytesIO
 
+import cv2
 import numpy as np
 from PIL import ExifTags, Image
 
@@ -45,6 +47,15 @@ UNSUPPORTED = {
     "video": rb"....ftyp",
     "cursor": rb"\0\0\x02\0[^\0]\0",
 }
+# Browsers forgive faults in a header that Pillow does not, so a file that will not open counts as
+# corrupt only when it also lacks this sign of holding pixels.
+PIXEL_DATA = {
+    "jpeg": rb"\xff\xda\0[\x08-\x0e]",
+    "png": rb"IDAT",
+    "avif": rb"mdat",
+    "heic": rb"mdat",
+}
+PIXEL_DATA |= dict.fromkeys(("gif", "bmp", "ico", "tiff"), rb"(?s).{128}")
 ANIMATED = {"gif", "png", "webp", "avif"}
 LARGE_PIXELS = 12_000_000
 MAX_DECODED_JPEG_PIXELS = 40_000_000
@@ -66,6 +77,7 @@ def format_of(content: bytes) -> str | None:
 
 
 def decode(content: bytes, kind: str) -> Picture:
+    _check_ahead(content, kind)
     image = _open(content, kind)
     if kind == "jpeg":
         # A progressive file is held whole by its decoder, whatever size is asked for.
@@ -82,8 +94,8 @@ def decode(content: bytes, kind: str) -> Picture:
             limits.check_animation(image.size, count)
             frames = distinct_frames(image, count)
         else:
-            image.load()
-            orientation, planes = _orientation(image), planes_of(image)
+            planes = _webp_planes(content) if kind == "webp" else planes_of(image)
+            orientation = _orientation(image)
             del image  # frees the decoder's copy before turning makes another
             frames = (frame_of(*planes, orientation),)
     height, width = frames[0].pixels().shape[:2]
@@ -120,6 +132,25 @@ class JpegFrame(Frame):
         return planes_of(image)[0]
 
 
+def _webp_planes(content: bytes) -> tuple[np.ndarray, np.ndarray | None]:
+    # Pillow decodes even a still as an animation, which takes four copies of it.
+    pixels = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_UNCHANGED)
+    if pixels is None:
+        raise ValueError("libwebp refused it")
+    if pixels.shape[2] == 3:
+        return pixels, None
+    return cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), pixels[..., 3].copy()
+
+
+def _check_ahead(content: bytes, kind: str) -> None:
+    """Pillow decodes an icon as it opens it, and walks through a whole GIF to count it."""
+    if kind == "ico":
+        for header in re.finditer(rb"\0\0\0\x0dIHDR(.{8})", content, re.DOTALL):
+            limits.check_size(struct.unpack(">II", header[1]))
+    elif kind == "gif":
+        limits.check_animation((1, 1), content.count(b"\0\x21\xf9\x04"))
+
+
 def _open(content: bytes, kind: str) -> Image.Image:
     _, module, name = FORMATS[kind]
     reader = getattr(import_module(module), name)
@@ -127,6 +158,8 @@ def _open(content: bytes, kind: str) -> Image.Image:
         try:
             return reader(BytesIO(content))
         except (SyntaxError, OSError) as error:
+            if kind in PIXEL_DATA and re.search(PIXEL_DATA[kind], content):
+                raise
             raise CorruptImage(f"the {kind.upper()} file is damaged") from error
 
 
