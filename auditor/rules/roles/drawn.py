@@ -8,16 +8,28 @@ from auditor.rules.roles.sight import Sight, slant
 from crawler.records import Placement
 
 # From `python -m benchmarks.roles DATA --fit`. Each measure rises with the look of drawn text.
-BIAS = -8.0
+BIAS = -12.7
 WEIGHTS = {
-    "flat": 1.0,
+    "flat": 1.2,
+    "few colours": 1.0,
+    "unshaded": 0.2,
+    "no object on white": 2.6,
+    "contrast": 1.0,
+    "sharp": 2.8,
+    "shared rows": 2.7,
+    "level": 1.0,
+    "even ink": 2.4,
+    "even ground": 0.0,
+    "flat ground": 0.0,
+    "pure colour": 2.1,
+    "fills the picture": 4.3,
 }
 LEVEL = 0.5  # degrees
 
 
 def drawn_odds(sight: Sight) -> float:
     """Log odds."""
-    odds = BIAS + sum(WEIGHTS.get(name, 1) * amount for name, amount in measures(sight).items())
+    odds = BIAS + sum(WEIGHTS[name] * amount for name, amount in measures(sight).items())
     odds = max(-5.0, min(5.0, odds))  # no look is proof, so the page can still be heard
     odds += _from_words(sight) + _from_page(sight)
     if sight.is_screenshot or sight.is_watermarked:
@@ -30,17 +42,18 @@ def measures(sight: Sight) -> dict[str, float]:
     traits = sight.reading.traits
     weights = [line.height**2 * len(line.text) for line in sight.lines]
     level = [math.exp(-max(0.0, slant(line) - LEVEL)) for line in sight.lines]
+    even_ground = math.exp(-30 * traits.ground_drift)
     return {
         "flat": traits.flat_share**0.5,
         "few colours": traits.palette_share**2,
         "unshaded": 1 - traits.shaded_share**0.5,
-        "no object on white": 1 - traits.white_border * min(1.0, 6 * traits.shaded_share),
+        "no object on white": 1 - traits.white_border * (1 - even_ground),
         "contrast": traits.contrast,
         "sharp": traits.sharpness,
         "shared rows": traits.levelness,
         "level": fmean(level, weights) if any(weights) else 0.0,
         "even ink": math.exp(-20 * traits.ink_drift),
-        "even ground": math.exp(-30 * traits.ground_drift),
+        "even ground": even_ground,
         "flat ground": traits.ground_flatness,
         "pure colour": traits.purity**6,
         "fills the picture": min(1.0, 4 * sight.text_share) ** 0.5,
