@@ -9,6 +9,7 @@ from typing import TypeVar
 from django.db import connections, transaction
 from django.db.models import F
 from django.db.models.functions import Greatest
+from msgspec import convert
 
 from auditor.models import Audit, HostTurn, Page
 from crawler import records
@@ -46,7 +47,7 @@ class StoredHistory:
             return
         files = previous.files.filter(reading__isnull=False)
         for url, digest, validators in files.values_list("url", "image", "validators"):
-            self.images[url] = (digest, Validators(**validators))
+            self.images[url] = (digest, convert(validators, Validators))
         # A record made by other code, or under another mode, may lack what this crawl would find.
         if (previous.version, previous.options["render"]) == (
             audit.version,
@@ -54,7 +55,7 @@ class StoredHistory:
         ):
             whole = previous.pages.filter(reason="", detail="")
             for url, pk, validators in whole.values_list("url", "pk", "validators"):
-                self._pages[url] = (pk, Validators(**validators))
+                self._pages[url] = (pk, convert(validators, Validators))
 
     def page_validators(self, url: str) -> Validators | None:
         return self._pages[url][1] if url in self._pages else None
