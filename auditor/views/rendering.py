@@ -1,0 +1,23 @@
+"""What every page's view shares."""
+
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
+
+PAGE_SIZE = 50
+
+
+class FormRenderer(TemplatesSetting):
+    form_template_name = "components/form.html"
+    field_template_name = "components/field.html"
+
+
+def paginate(request: HttpRequest, rows: Any, size: int = PAGE_SIZE, name: str = "page") -> Page:
+    return Paginator(rows, size).get_page(request.GET.get(name))
+
+
+def typed(request: HttpRequest, name: str = "q") -> str:
+    """A search term from the address. PostgreSQL refuses a NUL, and SQLite a very long pattern."""
+    return request.GET.get(name, "").replace("\0", "").strip()[:200]

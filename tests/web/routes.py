@@ -1,0 +1,74 @@
+"""Every route, and who may use it. The access test fails on one that is not listed here."""
+
+from enum import Enum, auto
+
+
+class Who(Enum):
+    ANYONE = auto()  # needs no sign-in, and shows nothing of a client without its secret
+    SIGNED_IN = auto()  # anyone signed in, who sees their own clients only
+    STAFF = auto()  # any member of staff; it belongs to no client
+    CLIENT_READERS = auto()  # the client's viewers may GET it; only its staff change anything
+    CLIENT_STAFF = auto()
+    ADMINISTRATORS = auto()
+
+
+# By the route's name, with its namespace.
+ROUTES = {
+    "sign-in": Who.ANYONE,
+    "sign-out": Who.SIGNED_IN,
+    "set-up": Who.ANYONE,
+    "forgot-password": Who.ANYONE,
+    "set-password": Who.ANYONE,
+    "account": Who.SIGNED_IN,
+    "people": Who.ADMINISTRATORS,
+    "invite": Who.ADMINISTRATORS,
+    "person": Who.ADMINISTRATORS,
+    "person-link": Who.ADMINISTRATORS,
+    "portfolio": Who.SIGNED_IN,
+    "client": Who.CLIENT_READERS,
+    "rename-client": Who.CLIENT_STAFF,
+    "delete-client": Who.ADMINISTRATORS,
+    "add-site": Who.STAFF,
+    "site": Who.CLIENT_READERS,
+    "delete-site": Who.ADMINISTRATORS,
+    "site-settings": Who.CLIENT_STAFF,
+    "site-crawl": Who.CLIENT_STAFF,
+    "site-access": Who.CLIENT_STAFF,
+    "site-rules": Who.CLIENT_STAFF,
+    "history": Who.CLIENT_READERS,
+    "start-audit": Who.CLIENT_STAFF,
+    "audit": Who.CLIENT_READERS,
+    "audit-progress": Who.CLIENT_READERS,
+    "cancel-audit": Who.CLIENT_STAFF,
+    "pages": Who.CLIENT_READERS,
+    "unread-images": Who.CLIENT_READERS,
+    "findings": Who.CLIENT_READERS,
+    "finding": Who.CLIENT_READERS,
+    "gallery": Who.CLIENT_READERS,
+    "thumbnail": Who.CLIENT_READERS,
+    "search": Who.CLIENT_READERS,
+    "try-image": Who.STAFF,
+}
+
+# What to send with a POST, PUT or PATCH, for a route that looks at its body before its user.
+BODIES = {}
+
+
+def arguments(audit):
+    """A value for each name that routes capture, made of things that belong to the audit's client."""
+    finding = audit.findings.exclude(file=None).first()
+    return {
+        "client_id": audit.site.client_id,
+        "site_id": audit.site_id,
+        "audit_id": audit.pk,
+        "finding_id": finding.pk,
+        "file_id": finding.file_id,
+        "person_id": audit.site.client.people.first().pk,
+        "token": "not-a-real-token",
+        "uidb64": "MQ",
+    }
+
+
+def headers(user):
+    """What proves who the user is, besides the session's cookie."""
+    return {}
