@@ -1,7 +1,7 @@
 """Turns the recogniser's steps into characters with their places along the line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,21 +15,30 @@ class Transcript:
     text: str  # one space between words, none at the ends
     confidences: np.ndarray  # for each character of the text
     centres: np.ndarray  # from 0 to 1 along the crop
+    letters: np.ndarray = field(init=False)  # the confidences of the letters and digits alone
+
+    def __post_init__(self) -> None:
+        chosen = np.fromiter(map(str.isalnum, self.text), bool, len(self.text))
+        object.__setattr__(self, "letters", np.asarray(self.confidences)[chosen])
 
     @property
     def confidence(self) -> float:
-        letters = [c for c, letter in zip(self.confidences, self.text, strict=True) if letter != " "]
-        return float(np.mean(letters)) if letters else 0.0
+        return float(self.letters.mean()) if len(self.letters) else 0.0
+
+
+def summarise(probabilities: np.ndarray) -> np.ndarray:
+    """For each step: the best class, its probability, and that of the space, which is last."""
+    best = probabilities.argmax(axis=1)
+    columns = best, probabilities[np.arange(len(best)), best], probabilities[:, -1]
+    return np.stack(columns, axis=1, dtype=np.float32)
 
 
 def transcribe(steps: np.ndarray, characters: Sequence[str]) -> Transcript:
-    """`steps` holds a row of class probabilities for each step; the last class is the space."""
-    best = steps.argmax(axis=1)
-    best[(best == BLANK) & (steps[:, -1] > SPACE_BELIEF)] = steps.shape[1] - 1
-    belief = steps[np.arange(len(best)), best]
+    best = steps[:, 0].astype(int)
+    best[(best == BLANK) & (steps[:, 2] > SPACE_BELIEF)] = len(characters) - 1
     starts = np.flatnonzero(np.diff(best, prepend=-1))
     ends = np.append(starts[1:], len(best))
-    peaks = np.maximum.reduceat(belief, starts)
+    peaks = np.maximum.reduceat(steps[:, 1], starts)
     text, kept = "", []
     for run, index in enumerate(best[starts].tolist()):
         if index == BLANK:
@@ -37,7 +46,7 @@ def transcribe(steps: np.ndarray, characters: Sequence[str]) -> Transcript:
         letter = " " if characters[index].isspace() else characters[index]
         if letter != " " or text[-1:] not in ("", " "):
             text += letter
-            kept.append(run)
+            kept += [run] * len(letter)
     text = text.rstrip()
     del kept[len(text) :]
     return Transcript(text, peaks[kept], (starts + ends)[kept] / (2 * len(best)))

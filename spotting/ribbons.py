@@ -1,6 +1,7 @@
 """The strip of the image that one line of text covers, straight or bent."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ def as_polygon(points: np.ndarray, decimals: int = 2) -> Polygon:
     return tuple(map(tuple, points.round(decimals).tolist()))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Ribbon:
     """Two edges in reading direction, as matching points at even steps: two each if straight.
 
@@ -37,11 +38,11 @@ class Ribbon:
     def spine(self) -> np.ndarray:
         return (self.top + self.bottom) / 2
 
-    @property
+    @cached_property
     def length(self) -> float:
         return float(np.hypot(*np.diff(self.spine, axis=0).T).sum())
 
-    @property
+    @cached_property
     def height(self) -> float:
         return float(np.hypot(*(self.bottom - self.top).T).mean())
 
@@ -64,6 +65,17 @@ class Ribbon:
     def turned(self) -> "Ribbon":
         """The same strip, read from its other end with the page upside down."""
         return Ribbon(self.bottom[::-1], self.top[::-1])
+
+    def sideways(self) -> "Ribbon":
+        """The same box, read from its top to its bottom."""
+        return Ribbon(
+            np.array([self.top[-1], self.bottom[-1]]), np.array([self.top[0], self.bottom[0]])
+        )
+
+    def quads(self) -> np.ndarray:
+        """The four corners of each step along it."""
+        corners = self.top[:-1], self.top[1:], self.bottom[1:], self.bottom[:-1]
+        return np.stack(corners, axis=1, dtype=np.float32)
 
     def moved(self, scale: np.ndarray | float, offset: np.ndarray | float = 0) -> "Ribbon":
         return Ribbon(self.top * scale + offset, self.bottom * scale + offset)

@@ -1,57 +1,57 @@
 """Image bytes in, text hierarchy out."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
-import cv2
-import numpy as np
-
-from spotting import appearance, paragraphs
+from spotting import appearance, paragraphs, traits
 from spotting.backends.base import Backend
-from spotting.ctc import transcribe
-from spotting.decoding import decode
+from spotting.bidi import in_reading_order
+from spotting.decoding import Frame, Picture, decode
 from spotting.errors import UnreadableImage
+from spotting.frames import Still, merge
 from spotting.projection import project
+from spotting.recognition import Recogniser
 from spotting.results import Spotting
+from spotting.ribbons import as_polygon
+from spotting.scraps import worth_keeping
+from spotting.search import search
 from spotting.streams import Streams
-from spotting.tracing import trace
-from spotting.version import PROCESSING_VERSION
 
-
-def _tensor(pixels: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(pixels.transpose(2, 0, 1), np.float32) / 127.5 - 1
+if TYPE_CHECKING:
+    from spotting.scripts import Scripts
 
 
 class Spotter:
+    """Safe to call from many threads."""
+
     reduced = False
 
-    def __init__(self, backend: Backend, *, streams: int, scripts: object = None) -> None:
-        self.engine = f"{backend.name}/{PROCESSING_VERSION}"
-        self._backend = backend
+    def __init__(self, backend: Backend, *, streams: int, scripts: "Scripts | None" = None) -> None:
+        self.engine = backend.name
         self._streams = Streams(streams)
+        self._detector = self._streams.shared(backend.detector)
+        self._recogniser = Recogniser(self._streams.shared(backend.recogniser), backend.characters)
+        self._scripts = scripts
 
     def spot(self, content: bytes, languages: Sequence[str] = ()) -> Spotting:
-        picture = decode(content)
-        frame = picture.frames[0]
-        pixels = frame.pixels(2000)
-        shape = np.array(pixels.shape[1::-1])
-        scale = np.clip(shape.max(), 320, 1280) / shape.max()
-        size = np.maximum(32, (shape * scale / 32).round().astype(int) * 32)
-        belief = self._backend.detector([_tensor(cv2.resize(pixels, size))])[0][0]
-        ribbons = [found.ribbon.moved(shape / size) for found in trace(belief) if found.score > 0.5]
-        crops = [r.flatten(pixels, max(16, int(38 * r.length / r.height)), 48) for r in ribbons]
-        outputs = self._backend.recogniser([_tensor(crop) for crop in crops])
-        transcripts = [transcribe(steps, self._backend.characters) for steps in outputs]
-        lines = [
-            project(transcript, ribbon.moved(picture.width / shape[0]))
-            for transcript, ribbon in zip(transcripts, ribbons, strict=True)
-            if transcript.confidence > 0.7
-        ]
-        grouped = paragraphs.group(appearance.describe(lines, frame), picture.width, picture.height)
-        return Spotting(picture.width, picture.height, picture.format, self.engine, grouped)
+        """Raises UnreadableImage."""
+        with self._streams.occupied():
+            picture = decode(content)
+            stills = merge(self._read(picture, frame, languages) for frame in picture.frames)
+            size = picture.width, picture.height
+            # Frames are grouped apart, since their lines may lie on top of each other.
+            grouped = tuple(
+                part for still in stills for part in paragraphs.group(still.lines, *size)
+            )
+            unread = tuple(outline for still in stills for outline in still.unread)
+            cover = next((still for still in stills if still.lines), stills[0])
+            return Spotting(*size, picture.format, self.engine, grouped, unread, cover.traits)
 
     def spot_many(
         self, contents: Iterable[bytes], languages: Sequence[str] = ()
     ) -> Iterator[Spotting | UnreadableImage]:
+        """In order, several at once, taking contents only a little ahead of the caller."""
+
         def attempt(content: bytes) -> Spotting | UnreadableImage:
             try:
                 return self.spot(content, languages)
@@ -59,3 +59,28 @@ class Spotter:
                 return error
 
         return self._streams.map(attempt, contents)
+
+    def _read(self, picture: Picture, frame: Frame, languages: Sequence[str]) -> Still:
+        size = picture.width, picture.height
+        readings, pixels = search(frame, size, self._detector, self._recogniser)
+        transcripts = [reading.transcript for reading in readings]
+        ribbons = [reading.ribbon for reading in readings]
+        settled = (
+            self._scripts.settle(transcripts, ribbons, pixels, languages)
+            if self._scripts and readings
+            else transcripts
+        )
+        scale = max(size) / max(pixels.shape[:2])
+        lines, unread = [], []
+        for reading, transcript, keep in zip(
+            readings, settled, worth_keeping(readings, pixels), strict=True
+        ):
+            ribbon = reading.ribbon.moved(scale)
+            if transcript is None:
+                unread.append(as_polygon(ribbon.outline))
+            elif keep or transcript is not reading.transcript:
+                lines.append(in_reading_order(project(transcript, ribbon)))
+        if frame.alpha is None:
+            frame = Frame(pixels)  # spares a large JPEG its decoding at full size
+        described = appearance.describe(lines, frame, picture.width)
+        return Still(described, tuple(unread), traits.measure(frame, described, picture.width))

@@ -1,41 +1,112 @@
 """Turns the detector's map into one ribbon for each line."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from spotting.detection import TextMap
 from spotting.ribbons import Ribbon
 
 THRESHOLD = 0.25
-UNCLIP = 1.5
+FIRM_THRESHOLD = 0.7  # parts lines whose cores have run together
+MIN_SCORE = 0.4
+UNCLIP = 1.5  # the map shows each line shrunk, by a margin that follows from its shape
+TIDY_FILL = 0.72  # a core that fills less of its box is bent, or is several
+MAX_CANDIDATES = 3000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Candidate:
-    ribbon: Ribbon
-    score: float  # the detector's mean belief over the line's core
+    ribbon: Ribbon  # in the image's pixels, running rightwards whichever way its text does
+    score: float  # the detector's mean belief over the core
+    thickness: float  # of the core, in the map's pixels
 
 
-def trace(belief: np.ndarray) -> list[Candidate]:
-    mask = (belief > THRESHOLD).view(np.uint8)
-    found = []
-    for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        left, top, width, height = cv2.boundingRect(contour)
-        if width * height < 6:
-            continue
-        inside = np.zeros((height, width), np.uint8)
-        cv2.fillPoly(inside, [contour], 1, offset=(-left, -top))
-        score = cv2.mean(belief[top : top + height, left : left + width], inside)[0]
-        centre, (long, short), degrees = cv2.minAreaRect(contour)
-        long, short = long + 1, short + 1
-        turns = round(degrees / 90)
-        degrees -= 90 * turns
-        if turns % 2:
-            long, short = short, long
-        margin = UNCLIP * long * short / (long + short)
-        angle = np.radians(degrees)
-        half = np.array([np.cos(angle), np.sin(angle)]) * (long + margin) / 2
-        spine = np.array([-half, half]) + centre + 0.5
-        found.append(Candidate(Ribbon.around(spine, short + margin), score))
-    return found
+def trace(found: TextMap) -> list[Candidate]:
+    cores = sorted(_cores(found.belief, THRESHOLD), key=len, reverse=True)[:MAX_CANDIDATES]
+    return [candidate for core in cores for candidate in _lines(found, core)]
+
+
+def _cores(belief: np.ndarray, threshold: float) -> Iterator[np.ndarray]:
+    """The (x, y) of every pixel in each patch of the map that passes the threshold."""
+    mask = (belief > 255 * threshold).view(np.uint8)
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
+    for label in range(1, count):
+        left, top, width, height, area = boxes[label].tolist()
+        if area >= 6:
+            inside = labels[top : top + height, left : left + width] == label
+            yield cv2.findNonZero(inside.view(np.uint8)).reshape(-1, 2) + np.int32((left, top))
+
+
+def _lines(found: TextMap, core: np.ndarray, may_part: bool = True) -> Iterator[Candidate]:
+    beliefs = found.belief[core[:, 1], core[:, 0]]
+    score, pitch = float(beliefs.mean()) / 255, found.pitch
+    if score < MIN_SCORE:
+        return
+    # The map may be stretched a little, so shapes are measured in the image's proportions.
+    unit = float(np.sqrt(pitch.prod()))
+    points = ((core + 0.5) * (pitch / unit)).astype(np.float32)
+    centre, axis, length, thickness = _frame(points)
+    spine = centre + np.outer((-0.5, 0.5), axis * length)
+    if len(core) < TIDY_FILL * length * thickness:
+        if may_part and len(parts := _parted(core, beliefs)) > 1:
+            for part in parts:
+                yield from _lines(found, part, may_part=False)
+            return
+        if bent := _bent(points, centre, axis, length, thickness):
+            spine, length, thickness = bent
+    margin = UNCLIP * length * thickness / (length + thickness)
+    ribbon = Ribbon.around(spine, thickness + margin)
+    ribbon = ribbon.part(-margin / 2 / length, 1 + margin / 2 / length)
+    yield Candidate(ribbon.moved(unit, np.array(found.box[:2])), score, min(length, thickness))
+
+
+def _frame(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, float, float]:
+    """The centre, the more level axis, and the extent along it and across it."""
+    centre, sides, degrees = cv2.minAreaRect(points)
+    turns = round(degrees / 90)
+    length, thickness = sides[::-1] if turns % 2 else sides
+    angle = np.radians(degrees - 90 * turns)
+    if max(sides) + 1 < 1.6 * (min(sides) + 1):  # too round for its tilt to mean anything
+        low, high = points.min(axis=0), points.max(axis=0)
+        centre, (length, thickness), angle = (low + high) / 2, (high - low).tolist(), 0
+    return np.array(centre), np.array([np.cos(angle), np.sin(angle)]), length + 1, thickness + 1
+
+
+def _parted(core: np.ndarray, beliefs: np.ndarray) -> list[np.ndarray]:
+    """The firm patches within a core, each grown back by a pixel."""
+    corner = core.min(axis=0)
+    columns, rows = (core - corner).T
+    alone = np.zeros((rows.max() + 1, columns.max() + 1), np.uint8)
+    alone[rows, columns] = beliefs
+    # Opening breaks the thin bridges that join a line to the next.
+    firm = cv2.morphologyEx(alone, cv2.MORPH_OPEN, np.ones((2, 5), np.uint8))
+    count, labels = cv2.connectedComponents((firm > 255 * FIRM_THRESHOLD).view(np.uint8))
+    owners = cv2.dilate(labels.astype(np.float32), np.ones((3, 3), np.uint8))[rows, columns]
+    parts = (core[owners == label] for label in range(1, count))
+    return [part for part in parts if len(part) > 0.08 * len(core)]
+
+
+def _bent(
+    points: np.ndarray, centre: np.ndarray, axis: np.ndarray, length: float, thickness: float
+) -> tuple[np.ndarray, float, float] | None:
+    """A spine through a bowed or wavy core, with the core's length and thickness along it."""
+    if length < 2.5 * thickness:
+        return None
+    normal = np.array([-axis[1], axis[0]])
+    along, across = (points - centre) @ axis * (2 / length), (points - centre) @ normal
+    mean_thickness = len(points) / length
+    curve = np.polyfit(along, across, int(np.clip(length / mean_thickness / 4, 2, 7)))
+    spread = float(np.std(across - np.polyval(curve, along)) * np.sqrt(12))
+    if spread > 0.6 * thickness or spread > 1.4 * mean_thickness:
+        return None
+    places = np.linspace(-1, 1, 64)
+    dense = (
+        centre + np.outer(places * length / 2, axis) + np.outer(np.polyval(curve, places), normal)
+    )
+    travelled = np.append(0, np.hypot(*np.diff(dense, axis=0).T).cumsum())
+    even = np.linspace(0, travelled[-1], 16)
+    spine = np.column_stack([np.interp(even, travelled, values) for values in dense.T])
+    return spine, travelled[-1], 1.15 * len(points) / travelled[-1]

@@ -1,40 +1,67 @@
 """The networks on ONNX Runtime, on the CPU."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+import cv2
 import numpy as np
+import onnx
 import onnxruntime
-import yaml
 
-from spotting.backends.base import Backend
+from spotting.backends import graphs
+from spotting.backends.base import Backend, Network
+from spotting.ctc import summarise
 from spotting.errors import SpotterUnavailable
+from spotting.models.characters import read_characters
 
-
-class OnnxNetwork:
-    """Runs on the calling thread alone: one image a core beats many cores an image."""
-
-    def __init__(self, folder: Path) -> None:
-        path = folder / "inference.onnx"
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # it would keep a plan for every size ever seen
-        options.log_severity_level = 4
-        try:
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        except Exception as error:  # the runtime's errors share no base of their own
-            raise SpotterUnavailable(f"{path} is not a model that can be loaded") from error
-        self._input = self._session.get_inputs()[0].name
-
-    def __call__(self, tensors: Sequence[np.ndarray]) -> list[np.ndarray]:
-        return [self._session.run(None, {self._input: tensor[None]})[0][0] for tensor in tensors]
-
-
-def read_characters(folder: Path) -> list[str]:
-    settings = yaml.load((folder / "inference.yml").read_bytes(), yaml.CSafeLoader)
-    return ["", *settings["PostProcess"]["character_dict"], " "]
+TRAINED_ROWS = 48
 
 
 def open_backend(detector_folder: Path, recogniser_folder: Path, name: str) -> Backend:
-    detector, recogniser = OnnxNetwork(detector_folder), OnnxNetwork(recogniser_folder)
+    cv2.setNumThreads(1)  # each stream keeps to one core
+    detector, recogniser = open_detector(detector_folder), open_recogniser(recogniser_folder)
     return Backend(name, detector, recogniser, read_characters(recogniser_folder))
+
+
+def open_detector(folder: Path) -> Network:
+    with _loading(folder) as model:
+        run = session(model)
+    return lambda tensors: [run(tensor) for tensor in tensors]
+
+
+def open_recogniser(folder: Path) -> Network:
+    with _loading(folder) as model:
+        any_height = graphs.accept_low_crops(model)
+        run = session(model)
+
+    def recognise(tensors: Sequence[np.ndarray]) -> list[np.ndarray]:
+        return [summarise(run(crop if any_height else _full_height(crop))) for crop in tensors]
+
+    return recognise
+
+
+def session(model: onnx.ModelProto) -> Callable[[np.ndarray], np.ndarray]:
+    """Runs on the calling thread alone: a core for each image beats all cores for each."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every size ever seen
+    options.log_severity_level = 4
+    runtime = onnxruntime.InferenceSession(
+        model.SerializeToString(), options, ["CPUExecutionProvider"]
+    )
+    name = runtime.get_inputs()[0].name
+    return lambda tensor: runtime.run(None, {name: tensor[None]})[0][0]
+
+
+@contextmanager
+def _loading(folder: Path) -> Iterator[onnx.ModelProto]:
+    path = folder / "inference.onnx"
+    try:
+        yield onnx.load_model_from_string(path.read_bytes())
+    except Exception as error:  # the runtime's errors share no base of their own
+        raise SpotterUnavailable(f"{path} is not a model that can be loaded") from error
+
+
+def _full_height(crop: np.ndarray) -> np.ndarray:
+    return np.stack([cv2.resize(plane, (plane.shape[1], TRAINED_ROWS)) for plane in crop])

@@ -1,0 +1,162 @@
+"""Reads candidate lines: once cheaply, and again only where there is doubt."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from spotting.ctc import Transcript
+from spotting.recognition import Pyramid, Recogniser, View
+from spotting.ribbons import Ribbon
+from spotting.tracing import Candidate
+
+QUICK_ROWS, QUICK_STRETCH = 32, 1.2
+FULL_ROWS, FULL_STRETCH = 48, 0.9
+SURE = 0.8  # for every letter of a line
+CROWDED = 1.45  # steps for each character; with fewer, double letters and spaces go missing
+ROOMY = 2.4
+TURN_BELOW = 0.88
+TALL = 1.4
+RIVAL_OVERLAP = 0.5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    view: View
+    transcript: Transcript
+    score: float  # the detector's
+
+    @property
+    def ribbon(self) -> Ribbon:
+        return self.view.ribbon
+
+    @property
+    def merit(self) -> float:
+        """Grows with each sure letter and falls with each guess, so whole lines beat parts."""
+        letters = self.transcript.letters
+        return float((letters - 0.6).sum()) if len(letters) else -np.inf
+
+    @property
+    def sure(self) -> bool:
+        letters, text = self.transcript.letters, self.transcript.text
+        return len(letters) > 1 and letters.min() > SURE and self.view.steps > CROWDED * len(text)
+
+
+class Reader:
+    def __init__(self, recogniser: Recogniser, pixels: np.ndarray) -> None:
+        self._recogniser = recogniser
+        self.image = Pyramid(pixels)
+
+    def best_of(self, choices: Sequence[tuple[Sequence[View], float]]) -> list[Reading]:
+        """The best reading for each set of views, given with its detector score."""
+        views = [view for options, _ in choices for view in options]
+        transcripts = iter(self._recogniser.read(self.image, views))
+        return [
+            _best(Reading(view, next(transcripts), score) for view in options)
+            for options, score in choices
+        ]
+
+    def glance(self, candidates: Sequence[Candidate]) -> list[Reading]:
+        return self.best_of(
+            [([quick(way) for way in _ways(found.ribbon)], found.score) for found in candidates]
+        )
+
+    def reconsider(self, readings: Sequence[Reading]) -> list[Reading]:
+        for views_for in (_closer, _upside_down, _sheared):
+            readings = self._retry(readings, views_for)
+        return list(readings)
+
+    def _retry(
+        self, readings: Sequence[Reading], views_for: Callable[[Reading], list[View]]
+    ) -> list[Reading]:
+        options = [[] if reading.sure else views_for(reading) for reading in readings]
+        choices = [
+            (views, old.score) for views, old in zip(options, readings, strict=True) if views
+        ]
+        fresh = iter(self.best_of(choices))
+        return [
+            _best((old, next(fresh))) if views else old
+            for views, old in zip(options, readings, strict=True)
+        ]
+
+
+def quick(ribbon: Ribbon) -> View:
+    return View(ribbon, QUICK_ROWS, QUICK_STRETCH)
+
+
+def _best(readings: Iterable[Reading]) -> Reading:
+    return max(readings, key=lambda reading: reading.merit)
+
+
+def _ways(ribbon: Ribbon) -> list[Ribbon]:
+    """A tall box holds a line running down or up, or one narrow character."""
+    tallness = ribbon.height / ribbon.length
+    if tallness < TALL or not ribbon.straight:
+        return [ribbon]
+    down = ribbon.sideways()
+    return [down, down.turned()] + ([ribbon] if tallness < 2.5 else [])
+
+
+def _hopeless(reading: Reading) -> bool:
+    squat = reading.ribbon.length < 1.5 * reading.ribbon.height
+    return squat and len(reading.transcript.letters) < 2 and reading.transcript.confidence < 0.5
+
+
+def _roomy(reading: Reading, ribbon: Ribbon) -> View:
+    wanted = ROOMY * len(reading.transcript.text) / View(ribbon, FULL_ROWS, 1).steps
+    return View(ribbon, FULL_ROWS, float(np.clip(wanted, FULL_STRETCH, 1.6)))
+
+
+def _closer(reading: Reading) -> list[View]:
+    return [] if _hopeless(reading) else [_roomy(reading, reading.ribbon)]
+
+
+def _upside_down(reading: Reading) -> list[View]:
+    worth = reading.transcript.confidence < TURN_BELOW and len(reading.transcript.letters) > 1
+    return [quick(reading.ribbon.turned())] if worth and reading.score > 0.7 else []
+
+
+def _sheared(reading: Reading) -> list[View]:
+    """A sign seen from one side slopes while its letters stay upright."""
+    ribbon = reading.ribbon
+    across, down = ribbon.top[-1] - ribbon.top[0]
+    if _hopeless(reading) or not ribbon.straight or not 0.1 * across < abs(down) < 1.5 * across:
+        return []
+    half = np.array([0, ribbon.height * ribbon.length / across / 2])
+    return [_roomy(reading, Ribbon(ribbon.spine - half, ribbon.spine + half))]
+
+
+class Territory:
+    """Ribbons that have claimed their part of the image."""
+
+    def __init__(self, ribbons: Iterable[Ribbon] = ()) -> None:
+        self._quads: list[np.ndarray] = []
+        self._boxes = np.empty((0, 4))
+        for ribbon in ribbons:
+            self.claim(ribbon)
+
+    def claim(self, ribbon: Ribbon) -> None:
+        quads = ribbon.quads()
+        self._quads += list(quads)
+        self._boxes = np.vstack([self._boxes, np.hstack([quads.min(axis=1), quads.max(axis=1)])])
+
+    def share(self, ribbon: Ribbon) -> float:
+        """How much of the ribbon's middle lies on claimed ground. Margins overlap innocently."""
+        shared = area = 0.0
+        for quad in ribbon.part(0, 1, 0.3, 0.7).quads():
+            area += cv2.contourArea(quad)
+            near = (self._boxes[:, :2] < quad.max(axis=0)) & (self._boxes[:, 2:] > quad.min(axis=0))
+            for index in np.flatnonzero(near.all(axis=1)):
+                shared += cv2.intersectConvexConvex(quad, self._quads[index])[0]
+        return shared / max(area, 1e-6)
+
+
+def without_rivals(readings: Sequence[Reading]) -> list[Reading]:
+    """Of readings that cover the same text, the best."""
+    taken, kept = Territory(), []
+    for reading in sorted(readings, key=lambda reading: -reading.merit):
+        if taken.share(reading.ribbon) < RIVAL_OVERLAP:
+            taken.claim(reading.ribbon)
+            kept.append(reading)
+    return kept
