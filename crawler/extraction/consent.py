@@ -26,9 +26,9 @@ _PLEA = re.compile(
     re.I,
 )
 _PURPOSE = re.compile(
-    r"\b(?:uses?|using) (?:\w+ ){0,3}cookies|(?:accept|allow|reject) (?:all|cookies)|consent|privacy"
-    r"|cookie (?:policy|settings|preferences)|experience|analy|datenschutz|verwend|nutz|utili[sz]"
-    r"|usamos|gebruik|używ|använd|использ|使用|उपयोग",
+    r"\b(?:uses?|using) (?:\w+ ){0,3}cookies|(?:accept|allow|reject) (?:all|cookies)|consent"
+    r"|privacy|cookie (?:policy|settings|preferences)|experience|analy|datenschutz"
+    r"|verwend|nutz|utili[sz]|usamos|gebruik|używ|använd|использ|使用|उपयोग",
     re.I,
 )
 

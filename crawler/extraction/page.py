@@ -9,7 +9,7 @@ from crawler.extraction.cascade import Cascade, LoadStylesheet
 from crawler.extraction.metadata import Metadata
 from crawler.extraction.parsing import parse, tokens
 from crawler.extraction.placements import placed_images
-from crawler.extraction.signs import scripts_of, signs_of, template_of
+from crawler.extraction.signs import INERT, scripts_of, signs_of, template_of
 from crawler.extraction.tree import HEADINGS, MAX_ELEMENTS, Node, Tree
 from crawler.extraction.uses import Recorder
 from crawler.records import Page
@@ -52,7 +52,7 @@ def extract(
     )
     template = template_of(tree)
     signs = signs_of(tree, cascade, url, template, found.page.copy)
-    return replace(found, signs=signs, template=template)
+    return replace(found, signs=signs, template=template if signs else template + INERT)
 
 
 def read_tree(

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-import webencodings
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+from w3lib.encoding import html_to_unicode
 
 from crawler.extraction.tree import MAX_ELEMENTS, PLAIN, Look, Token
 
@@ -32,9 +32,12 @@ def parse(html: bytes, charset: str | None) -> tuple[LexborHTMLParser, str]:
     if (end := _affordable(html)) < len(html):
         html = html[:end]
         shortfall = "The HTML has too many tags, or nests them too deeply, to be read to its end."
-    if charset and webencodings.lookup(charset):
-        return LexborHTMLParser(webencodings.decode(html, charset)[0], scripting=True), shortfall
-    return LexborHTMLParser(html, encoding=True, scripting=True), shortfall
+    return LexborHTMLParser(as_utf8(html, charset), scripting=True), shortfall
+
+
+def as_utf8(html: bytes, charset: str | None) -> bytes:
+    """Decoded once, so that the parser and the browser read the same text."""
+    return html_to_unicode(charset and f"charset={charset}", html)[1].encode(errors="replace")
 
 
 def tokens(root: LexborNode, looks: Mapping[int, Look]) -> Iterator[Token]:

@@ -13,6 +13,7 @@ from crawler.extraction.cascade import Cascade
 from crawler.extraction.metadata import source_of
 from crawler.extraction.tree import Node, Tree
 
+INERT = " inert"
 _SHELL_COPY = 200  # characters
 _PLACEHOLDER_TEXT = 40
 _SCRIPT_SAMPLE = 4000
@@ -36,6 +37,11 @@ def template_of(tree: Tree) -> str:
         for node in (body, *outer, *inner)
     }
     return _digest(" ".join(sorted(kinds)))
+
+
+def is_inert(template: str) -> bool:
+    """Whether its pages have no signs at all."""
+    return template.endswith(INERT)
 
 
 def signs_of(tree: Tree, cascade: Cascade, url: str, template: str, copy: str) -> frozenset[str]:

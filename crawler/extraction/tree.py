@@ -259,9 +259,7 @@ def _inherit(node: Node, parent: Node) -> Context:
     if not _TELLING_ATTRIBUTES.isdisjoint(attrs):
         role = explicit_role(node)
         context.aria_hidden |= "inert" in attrs or node.get("aria-hidden").lower() == "true"
-    if (tag == "a" and "href" in attrs) or tag == "button" or role == "button":
-        context.control = node
-    elif role in LINK_ROLES:
+    if (tag == "a" and "href" in attrs) or "button" in (tag, role) or role in LINK_ROLES:
         context.control = node
     elif tag in HEADINGS or role == "heading":
         context.heading = node

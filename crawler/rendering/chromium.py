@@ -17,7 +17,13 @@ _PLAYWRIGHT_BUILDS = (
     "chromium-*/chrome-linux*/chrome",
     "chromium-*/chrome-mac*/*.app/Contents/MacOS/*",
 )
+# Some services have no switch to turn them off. Chromium refuses port 1 without trying it.
+_NOWHERE = "https://nowhere.invalid:1/"
 _QUIET = (
+    f"--autofill-server-url={_NOWHERE}",
+    f"--component-updater=url-source={_NOWHERE}",
+    f"--gaia-url={_NOWHERE}",
+    f"--gcm-checkin-url={_NOWHERE}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-domain-reliability",

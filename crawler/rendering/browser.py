@@ -1,0 +1,150 @@
+"""Chromium's life: started when first needed, replaced when it dies, and never left behind."""
+
+import asyncio
+import os
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from playwright.async_api import BrowserContext, Error, Playwright, async_playwright
+
+from crawler.rendering import tab
+from crawler.rendering.chromium import MissingChromium, launch_options
+from crawler.rendering.gate import Fetch, Gate
+from crawler.rendering.snapshot import NotRendered, Snapshot
+from crawler.rendering.tab import Tab
+from crawler.replies import Reply
+
+START_SECONDS = 60
+CLOSE_SECONDS = 3
+PAGES_PER_TAB = 50  # bounds what a site's scripts can leak
+_SCRIPT_MEGABYTES = 512
+
+
+@dataclass(eq=False)
+class _Process:
+    context: BrowserContext
+    gate: Gate
+    pid: int
+    idle: list[Tab] = field(default_factory=list)
+
+    @property
+    def alive(self) -> bool:
+        return bool(self.pid and self.context.browser and self.context.browser.is_connected())
+
+    def kill(self) -> None:
+        """Playwright gives the browser a process group of its own, and clears up after it."""
+        if self.alive:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.pid, signal.SIGKILL)
+        self.pid = 0
+
+
+class Browser:
+    """To be used on one event loop."""
+
+    def __init__(self, proxy: Callable[[], str], user_agent: str, fetch: Fetch) -> None:
+        self._proxy, self._user_agent, self._fetch = proxy, user_agent, fetch
+        self._driver: asyncio.Task[Playwright] | None = None
+        self._process: _Process | None = None
+        self._failure = ""
+        self._starting = asyncio.Lock()
+        self._retrying = asyncio.Lock()
+
+    async def show(self, document: Reply) -> Snapshot:
+        """Raises NotRendered, or MissingChromium if no page can be."""
+        process = await self._running()
+        try:
+            return await self._show_in(process, document)
+        except NotRendered:
+            if process.alive:
+                raise
+        # Another page may have brought the browser down. One at a time, the culprit fails alone.
+        async with self._retrying:
+            return await self._show_in(await self._running(), document)
+
+    async def close(self) -> None:
+        if self._process:
+            self._process.kill()  # it holds nothing worth a slow, orderly exit
+        if self._driver:
+            with suppress(Error, OSError):
+                async with asyncio.timeout(START_SECONDS):
+                    await (await self._driver).stop()
+
+    async def _show_in(self, process: _Process, document: Reply) -> Snapshot:
+        current = process.idle.pop() if process.idle else None
+        try:
+            if current is None:
+                async with asyncio.timeout(tab.ANSWER_SECONDS):
+                    current = await Tab.open(process.context, process.gate)
+            snapshot = await current.show(document)
+        except (Error, TimeoutError) as error:
+            await _discard(current, process)
+            what = "stopped answering" if isinstance(error, TimeoutError) else "failed"
+            raise NotRendered(
+                f"The browser {what} on this page; only its HTML was read."
+            ) from error
+        if current.pages_shown < PAGES_PER_TAB:
+            process.idle.append(current)
+        else:
+            await _discard(current, process)
+        return snapshot
+
+    async def _running(self) -> _Process:
+        async with self._starting:
+            if self._failure:
+                raise MissingChromium(self._failure)
+            if self._process is None or not self._process.alive:
+                try:
+                    async with asyncio.timeout(START_SECONDS):
+                        self._process = await self._start()
+                except (Error, OSError) as error:
+                    self._failure = f"Chromium did not start: {_cause(error)}"
+                    raise MissingChromium(self._failure) from error
+            return self._process
+
+    async def _start(self) -> _Process:
+        options = launch_options()
+        options["args"] += [
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # names are for the guard
+            f"--js-flags=--max-old-space-size={_SCRIPT_MEGABYTES}",
+        ]
+        self._driver = self._driver or asyncio.create_task(async_playwright().start())
+        server = await asyncio.to_thread(self._proxy)
+        driver = await asyncio.shield(self._driver)
+        browser = await driver.chromium.launch(
+            **options, proxy={"server": server, "bypass": "<-loopback>"}, handle_sigint=False
+        )
+        session = await browser.new_browser_cdp_session()
+        gate = Gate(session, self._fetch)
+        await gate.open()
+        processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
+        pid = next(each["id"] for each in processes if each["type"] == "browser")
+        context = await browser.new_context(
+            user_agent=self._user_agent,
+            no_viewport=True,
+            service_workers="block",
+            accept_downloads=False,
+        )
+        parts = (files(__package__).joinpath(name) for name in ("prepare.js", "describe.js"))
+        await context.add_init_script(f"{{{''.join(part.read_text('utf-8') for part in parts)}}}")
+        group = os.getpgid(pid)
+        return _Process(context, gate, group if group != os.getpgrp() else pid)
+
+
+async def _discard(current: Tab | None, process: _Process) -> None:
+    """Closes the tab, or else the browser that cannot even do that."""
+    if current:
+        with suppress(Error, TimeoutError):
+            async with asyncio.timeout(CLOSE_SECONDS):
+                await current.page.close()
+                return
+    process.kill()
+
+
+def _cause(error: Exception) -> str:
+    if "sandbox" in str(error).lower() and os.geteuid():
+        return "this system does not let it set up its sandbox."
+    return (str(error).strip().splitlines() or ["it gave no answer."])[0][:200]

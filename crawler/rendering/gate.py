@@ -1,0 +1,187 @@
+"""Answers every request that the browser makes, so that it never talks to a site itself.
+
+Interception is at the level of the whole browser: that also sees redirect hops, pop-ups and frames
+in other processes, which routes on a page do not.
+"""
+
+import asyncio
+import re
+import time
+from base64 import b64encode
+from collections import Counter, deque
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from playwright.async_api import CDPSession, Error
+
+from crawler.events import Reason
+from crawler.extraction.addresses import same_site
+from crawler.replies import Reply, Skip
+
+Fetch = Callable[[str, str, Mapping[str, str]], Future[Reply]]  # address, kind, request headers
+
+MAX_REQUESTS = 500  # of each kind, for a page
+# Seconds to wait for each kind, beyond what the site's rate limit is seen to add.
+PATIENCE = {"document": 20, "script": 20, "stylesheet": 20, "image": 4, "xhr": 4, "fetch": 4}
+_ESSENTIAL = ("document", "script", "stylesheet")
+_MAX_POLLS = 3  # of one address
+_MAX_CALLS = 40  # to one path
+_LOST = (Reason.UNREACHABLE, Reason.BLOCKED, Reason.SERVER_ERROR, Reason.TOO_LARGE, Reason.FAILED)
+
+# An audit should not count as a visit in the client's statistics, or as a view of its adverts.
+_TRACKERS = re.compile(
+    r"https?://(?:[\w-]+\.)*(?:google-analytics\.com|googletagmanager\.com|doubleclick\.net"
+    r"|googlesyndication\.com|googleadservices\.com|connect\.facebook\.net|facebook\.com/tr\b"
+    r"|hotjar\.com|clarity\.ms|bat\.bing\.com|analytics\.tiktok\.com|(?:stats|pixel)\.wp\.com"
+    r"|plausible\.io/js|snap\.licdn\.com)(?![\w.-])"
+)
+_CLOCK = re.compile(r"\d{9,}")
+_NOT_PASSED_ON = ("set-cookie", "cache-control", "expires", "pragma", "vary", "link", "refresh")
+_ANYONE = {f"access-control-allow-{what}": "*" for what in ("origin", "headers")}
+
+
+@dataclass(eq=False)
+class Visit:
+    """One page's traffic."""
+
+    document: Reply
+    main_frame: str
+    frames: set[str] = field(default_factory=set)
+    waiting: set[asyncio.Task[None]] = field(default_factory=set)
+    asked: Counter[str] = field(default_factory=Counter)  # by kind, path and address
+    requests: int = 0
+    served: bool = False
+    destinations: list[str] = field(default_factory=list)  # where its scripts tried to go
+    lost: list[str] = field(default_factory=list)  # the site's own files that could not be had
+    script_missing: bool = False  # anybody's
+    unanswered: bool = False  # it asked for data that it did not get
+
+
+class Gate:
+    def __init__(self, session: CDPSession, fetch: Fetch) -> None:
+        self.visits: set[Visit] = set()
+        self._session, self._fetch = session, fetch
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._durations: deque[float] = deque([0], maxlen=100)
+
+    async def open(self) -> None:
+        self._session.on("Fetch.requestPaused", self._paused)
+        await self._session.send("Fetch.enable")
+
+    def _paused(self, event: dict[str, Any]) -> None:
+        task = asyncio.create_task(self._answer(event))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _answer(self, event: dict[str, Any]) -> None:
+        reply = None
+        try:
+            if visit := await self._visit_of(event):
+                task = asyncio.current_task()
+                assert task
+                visit.requests += 1
+                visit.waiting.add(task)
+                task.add_done_callback(visit.waiting.discard)
+                reply = await self._reply(visit, event)
+        finally:
+            with suppress(Error):  # the page, or the browser, has gone
+                await self._session.send(*_command(event, reply))
+
+    async def _visit_of(self, event: dict[str, Any]) -> Visit | None:
+        # A new frame's first request can overtake the news of the frame.
+        for delay in (0, 0.02, 0.1, 0.5) if event["resourceType"] == "Document" else (0,):
+            if delay:
+                await asyncio.sleep(delay)
+            for visit in self.visits:
+                if event["frameId"] == visit.main_frame or event["frameId"] in visit.frames:
+                    return visit
+        return None
+
+    async def _reply(self, visit: Visit, event: dict[str, Any]) -> Reply | None:
+        request, kind = event["request"], event["resourceType"].lower()
+        url, method = request["url"], request["method"]
+        if method == "OPTIONS":
+            return Reply(url, 204, _ANYONE)
+        if method != "GET":
+            visit.unanswered |= kind in ("xhr", "fetch")
+            return None
+        if kind == "document" and event["frameId"] == visit.main_frame:
+            if visit.served:
+                visit.destinations.append(url)
+                return None
+            visit.served = True
+            return Reply(url, 200, visit.document.headers, visit.document.body)
+        if not _is_needed(visit, url, kind):
+            return None
+        try:
+            reply = await self._fetched(url, kind, request["headers"])
+        except Skip as skip:
+            _note_failure(visit, url, kind, by_chance=skip.reason in _LOST)
+            return None
+        if reply.status == 429 or reply.status >= 500:
+            _note_failure(visit, url, kind, by_chance=True)
+        if reply.url != url and kind != "image":  # its own references start from where it ended
+            return Reply(url, 302, {"location": reply.url, **_ANYONE})
+        is_page = reply.status == 200 and "html" in reply.content_type
+        return reply if kind != "document" or is_page else None
+
+    async def _fetched(self, url: str, kind: str, headers: Mapping[str, str]) -> Reply:
+        started = time.monotonic()
+        coming = asyncio.wrap_future(self._fetch(url, kind, headers))
+        try:
+            while not coming.done():
+                left = started + PATIENCE[kind] + 2 * max(self._durations) - time.monotonic()
+                if left <= 0:
+                    raise Skip(Reason.UNREACHABLE, "It took too long.")
+                await asyncio.wait([coming], timeout=left)
+            reply = coming.result()
+        finally:
+            coming.cancel()
+        self._durations.append(time.monotonic() - started)
+        return reply
+
+
+def _is_needed(visit: Visit, url: str, kind: str) -> bool:
+    if kind not in PATIENCE or _TRACKERS.match(url):
+        return False
+    if kind == "document" and not same_site(visit.document.url, url):
+        return False
+    limits = {kind: MAX_REQUESTS}
+    if kind in ("xhr", "fetch"):
+        limits |= {url.partition("?")[0] + "?": _MAX_CALLS, _CLOCK.sub("", url): _MAX_POLLS}
+    visit.asked.update(limits.keys())
+    if kind in _ESSENTIAL and visit.asked[kind] > MAX_REQUESTS:
+        visit.lost.append(url)
+    return all(visit.asked[key] <= limit for key, limit in limits.items())
+
+
+def _note_failure(visit: Visit, url: str, kind: str, *, by_chance: bool) -> None:
+    visit.script_missing |= kind == "script"
+    if kind in ("xhr", "fetch"):
+        visit.unanswered = True
+        visit.asked[url.partition("?")[0] + "?"] = _MAX_CALLS  # a long poll is waited for once
+    elif kind in _ESSENTIAL and by_chance and same_site(visit.document.url, url):
+        visit.lost.append(url)
+
+
+def _command(event: dict[str, Any], reply: Reply | None) -> tuple[str, dict[str, Any]]:
+    request = {"requestId": event["requestId"]}
+    if reply is None:
+        # Of all the reasons, this one leaves a page in place when its navigation is refused.
+        return "Fetch.failRequest", request | {"errorReason": "Aborted"}
+    headers = {name: value for name, value in reply.headers.items() if name not in _NOT_PASSED_ON}
+    if event["resourceType"] in ("Script", "Stylesheet", "Image"):
+        headers["cache-control"] = "max-age=3600"  # the tab keeps it for the site's next page
+    return "Fetch.fulfillRequest", request | {
+        "responseCode": reply.status,
+        "responsePhrase": "OK",
+        "responseHeaders": [
+            {"name": name, "value": value}
+            for name, value in headers.items()
+            if value.isascii() and value.isprintable()
+        ],
+        "body": b64encode(reply.body).decode(),
+    }

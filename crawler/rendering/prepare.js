@@ -1,0 +1,170 @@
+// Runs in each frame before the page's own scripts: keeps the visit harmless, and brings the page
+// to rest without waiting on the clock.
+const LONGEST_TIMER = 5000; // milliseconds; a later change is not part of arriving at the page
+const LONGEST_THROTTLE = 500;
+const LONGEST_CHAIN = 3; // of timers that set timers
+const SIDEWAYS_LOOKS = 20;
+
+const { setTimeout: later, clearTimeout: cancel, setInterval: repeat } = window;
+const nextPaint = window.requestAnimationFrame.bind(window);
+const now = performance.now.bind(performance);
+
+// Sockets and workers could talk to a site without the request gate seeing it.
+for (const name of ["WebSocket", "Worker", "SharedWorker"]) {
+  window[name] = class extends EventTarget {
+    port = new MessageChannel().port1;
+    send() {}
+    postMessage() {}
+    close() {}
+    terminate() {}
+  };
+}
+for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebSocketStream", "WebTransport"]) {
+  delete window[name];
+}
+window.open = () => null;
+window.alert = window.confirm = window.prompt = window.print = () => false;
+
+// Nothing needs painting, and transitions may as well be over.
+const stillness = new CSSStyleSheet();
+stillness.replaceSync(`:root { opacity: 0 !important; scroll-behavior: auto !important }
+  *, ::before, ::after { transition-duration: 0s !important; transition-delay: 0s !important;
+    animation-duration: 0s !important; animation-delay: 0s !important }`);
+document.adoptedStyleSheets = [stillness];
+
+const timers = new Map();
+let running = { links: 0 };
+let finished = false;
+
+function run(timer) {
+  running = timer;
+  try {
+    timer.callback.apply(window, timer.args);
+  } catch (error) {
+    reportError(error);
+  } finally {
+    running = { links: 0 };
+  }
+}
+
+window.setTimeout = (callback, delay, ...args) => {
+  if (finished) return 0;
+  if (typeof callback !== "function") return later(callback, delay);
+  const timer = { callback, args, delay: Number(delay) || 0, links: running.links + 1 };
+  timer.due = now() + timer.delay;
+  // A debouncer that reads the clock sets itself again when it is hurried.
+  timer.stubborn = running.hurried && running.callback === callback;
+  const id = later(() => (timers.delete(id), run(timer)), delay);
+  if (timer.links <= LONGEST_CHAIN) timers.set(id, timer);
+  return id;
+};
+window.setInterval = (callback, delay, ...args) => {
+  if (finished) return 0;
+  const id = repeat(callback, delay, ...args);
+  if (typeof callback === "function" && delay <= LONGEST_THROTTLE) {
+    timers.set(id, { callback, args, delay, due: Infinity, links: LONGEST_CHAIN, repeats: true });
+  }
+  return id;
+};
+window.clearTimeout = window.clearInterval = (id) => (timers.delete(id), cancel(id));
+
+const pause = (delay) => new Promise((resolve) => later(resolve, delay));
+
+// Observers report in a task after the paint. A frame that is out of sight never paints.
+const painted = () =>
+  Promise.race([new Promise((resolve) => nextPaint(() => later(resolve))), pause(window === top ? 1000 : 50)]);
+
+// Runs the waiting timers now. Returns whether any was more than a repeating one.
+async function hurry(longest) {
+  let any = false;
+  for (const [id, timer] of [...timers].sort((a, b) => a[1].due - b[1].due)) {
+    if (timer.delay > longest || !timers.has(id)) continue;
+    if (timer.repeats) {
+      run(timer);
+    } else if (!timer.stubborn) {
+      window.clearTimeout(id);
+      run({ ...timer, hurried: true });
+      any = true;
+    } else if (timer.delay <= LONGEST_THROTTLE) {
+      await pause(timer.due - now() + 1);
+      any = true;
+    }
+  }
+  return any;
+}
+
+const watched = new Set();
+const { observe, unobserve } = IntersectionObserver.prototype;
+IntersectionObserver.prototype.observe = function (target) {
+  observe.call(this, target);
+  watched.add(target);
+};
+IntersectionObserver.prototype.unobserve = function (target) {
+  unobserve.call(this, target);
+  watched.delete(target);
+};
+
+// Called when no request is waiting. Returns "loading", "busy" or "still".
+async function rest() {
+  const deferred = document.querySelectorAll("img[loading=lazy], iframe[loading=lazy]");
+  for (const element of deferred) element.loading = "eager";
+  if (document.readyState !== "complete") {
+    await Promise.race([new Promise((resolve) => addEventListener("load", resolve)), pause(100)]);
+    if (document.readyState === "loading") return "loading";
+  }
+  const hurried = await hurry(LONGEST_TIMER);
+  await painted();
+  const due = [...timers.values()].some((timer) => !timer.repeats && timer.delay <= LONGEST_THROTTLE);
+  return hurried || due || deferred.length || document.readyState !== "complete" ? "busy" : "still";
+}
+
+function scroller() {
+  const page = document.scrollingElement;
+  if (!page || page.scrollHeight > innerHeight + 1) return page;
+  const panes = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
+  const scrolls = (pane) =>
+    pane.scrollHeight > pane.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(pane).overflowY);
+  return panes.find(scrolls) ?? page;
+}
+
+async function look() {
+  await painted();
+  await hurry(LONGEST_THROTTLE);
+}
+
+let reached = null;
+
+// Goes on down the page, a screen at a time. Returns the number of screens.
+async function scroll(most) {
+  const pane = scroller();
+  if (!pane || !(document.scripts.length || window.onscroll || watched.size)) return 0;
+  let screens = 0;
+  if (reached === null) {
+    // Speed plug-ins hold back every script until a visitor stirs.
+    for (const type of ["mousemove", "scroll"]) document.dispatchEvent(new Event(type, { bubbles: true }));
+    reached = 0;
+    screens = 1;
+  }
+  const height = Math.max(100, Math.min(pane.clientHeight, innerHeight));
+  const bottom = pane.scrollHeight - height;
+  for (; reached < bottom && screens < most; screens++) {
+    reached = Math.min(reached + height, bottom);
+    pane.scrollTo({ top: reached, behavior: "instant" });
+    await look();
+  }
+  const aside = [...watched].filter((target) => target.getBoundingClientRect().left >= innerWidth);
+  for (const target of aside.slice(0, SIDEWAYS_LOOKS)) {
+    watched.delete(target);
+    target.scrollIntoView({ behavior: "instant", block: "nearest", inline: "center" });
+    await look();
+  }
+  return screens;
+}
+
+// The tab waits for its next page without spending time on this one.
+function finish() {
+  finished = true;
+  for (let id = later(() => {}), last = Math.max(0, id - 10000); id > last; id--) cancel(id);
+  window.requestAnimationFrame = () => 0;
+  window.stop();
+}

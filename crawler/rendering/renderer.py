@@ -1,0 +1,126 @@
+"""Completes a page's record with what a browser shows. To be called from any thread."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import CancelledError, Future
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from crawler.extraction import Extracted
+from crawler.extraction.parsing import as_utf8
+from crawler.plan import RenderMode
+from crawler.rendering.chromium import MissingChromium
+from crawler.rendering.policy import Policy
+from crawler.rendering.snapshot import NotRendered, Snapshot, merged
+from crawler.replies import Reply
+
+if TYPE_CHECKING:
+    from crawler.rendering.browser import Browser
+    from crawler.rendering.gate import Fetch
+
+TABS = 4
+_CLOSE_SECONDS = 10
+
+logger = logging.getLogger(__name__)
+
+
+class Renderer:
+    def __init__(
+        self, mode: RenderMode, *, proxy: Callable[[], str], user_agent: str, fetch: "Fetch"
+    ) -> None:
+        """`fetch` answers the browser's requests; `proxy` gives an address for all else."""
+        self.problem = ""  # why no page can be rendered
+        self._mode = mode
+        self._connection = (proxy, user_agent, fetch)
+        self._policy = Policy()
+        self._tabs = threading.Semaphore(TABS)
+        self._lock = threading.Lock()
+        self._running: tuple[Browser, asyncio.AbstractEventLoop, threading.Thread] | None = None
+        self._shows: set[Future[Snapshot]] = set()
+        self._closed = False
+
+    def may_skip(self, template: str) -> bool:
+        """Whether an unchanged page of this template can do without the browser again."""
+        return self._mode == "never" or (self._mode == "auto" and self._policy.may_skip(template))
+
+    def complete(
+        self,
+        static: Extracted,
+        html: bytes,
+        *,
+        charset: str | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> Extracted:
+        """Blocks while the page is rendered. A failure gives `static` with a shortfall."""
+        if self._mode == "never":
+            return static
+        with self._tabs:  # deciding only now, to profit from the pages ahead in the queue
+            if self._mode == "auto" and not self._policy.claim(static):
+                return self._policy.with_known_sizes(static)
+            try:
+                return self._render(static, as_utf8(html, charset), headers or {})
+            except MissingChromium as error:
+                self.problem = f"Pages were not rendered. {error}"
+                failure = "There is no browser to render the page; only its HTML was read."
+            except CancelledError:
+                failure = "The crawl ended before the page was rendered."
+            except NotRendered as error:
+                failure = str(error)
+            except Exception:  # a page's scripts can garble what the browser reports
+                logger.debug("Could not render %s", static.page.url, exc_info=True)
+                failure = "The rendered page could not be understood; only its HTML was read."
+        if self._mode == "auto" and not static.signs:
+            return static  # whole already: only its sizes were wanted
+        return replace(static, page=structs.replace(static.page, shortfall=failure))
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            running, self._running = self._running, None
+            for show in self._shows:
+                show.cancel()
+        if running:
+            browser, loop, thread = running
+            with suppress(TimeoutError):
+                asyncio.run_coroutine_threadsafe(browser.close(), loop).result(_CLOSE_SECONDS)
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join(_CLOSE_SECONDS)
+
+    def _render(self, static: Extracted, html: bytes, headers: Mapping[str, str]) -> Extracted:
+        document = Reply(static.page.url, 200, {"content-type": "text/html; charset=utf-8"}, html)
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            browser, loop, _ = self._running = self._running or self._start()
+            show = asyncio.run_coroutine_threadsafe(browser.show(document), loop)
+            self._shows.add(show)
+        try:
+            final = merged(static, show.result(), headers)
+        finally:
+            with self._lock:
+                self._shows.discard(show)
+        if self._mode == "always":
+            return final
+        self._policy.learn(static, final.page)
+        if static.signs:
+            return final
+        # No script ran, so the record holds for as long as the HTML does.
+        return replace(final, page=structs.replace(final.page, rendered_copy=None))
+
+    def _start(self) -> "tuple[Browser, asyncio.AbstractEventLoop, threading.Thread]":
+        from crawler.rendering.browser import Browser  # Playwright is slow to import
+
+        loop = asyncio.new_event_loop()
+        thread = threading.Thread(target=_run, args=(loop,), name="renderer", daemon=True)
+        thread.start()
+        return Browser(*self._connection), loop, thread
+
+
+def _run(loop: asyncio.AbstractEventLoop) -> None:
+    with asyncio.Runner(loop_factory=lambda: loop):  # cancels what is left, and closes the loop
+        loop.run_forever()

@@ -1,0 +1,92 @@
+"""The browser's account of a page, and the record made from it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from crawler.extraction.page import Extracted, read_tree
+from crawler.extraction.parsing import noscript_tokens
+from crawler.extraction.sources import is_stand_in
+from crawler.extraction.tree import Token, Tree
+from crawler.records import ImageUse, Placement
+
+_LEAST_COPY = 40  # characters
+
+
+class NotRendered(Exception):
+    """The message is a sentence for the user."""
+
+
+class FrameAccount(msgspec.Struct):
+    tokens: list[Token]
+    frames: dict[str, int]  # by a child frame's number, where among the tokens it belongs
+    truncated: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    accounts: dict[str, str]  # each frame's JSON by its number; the page's own under ""
+    destinations: tuple[str, ...]
+    loaded: bool  # every script arrived and the whole page was scrolled past
+    unanswered: bool
+    shortfall: str
+
+
+def merged(static: Extracted, snapshot: Snapshot, headers: Mapping[str, str]) -> Extracted:
+    """The rendered page, with whatever the HTML had that its scripts took away."""
+    served = static.page
+    frames = {
+        number: msgspec.json.decode(text, type=FrameAccount)
+        for number, text in snapshot.accounts.items()
+    }
+    shortfall = served.shortfall or snapshot.shortfall
+    if any(frame.truncated for frame in frames.values()):
+        shortfall = shortfall or "The rendered page is too large or too deep to be read whole."
+    first = next(iter(frames[""].tokens), None)
+    base = first[2].base if isinstance(first, tuple) else ""
+    tree = Tree(_tokens(frames, ""), base or served.url)
+    found = read_tree(tree, served.url, headers, loaded=snapshot.loaded, shortfall=shortfall)
+    shown = found.page
+    images = (*shown.images, *_removed(served.images, shown.images))
+    shortfall = shown.shortfall
+    if snapshot.unanswered and len(shown.copy) < _LEAST_COPY and not images:
+        shortfall = shortfall or "The page stayed empty: it needs data that could not be fetched."
+    page = msgspec.structs.replace(
+        shown,
+        copy=served.copy,
+        rendered_copy=shown.copy,
+        cms=served.cms or shown.cms,
+        links=tuple(dict.fromkeys((*served.links, *shown.links, *snapshot.destinations))),
+        images=images,
+        shortfall=shortfall,
+    )
+    known = static.inline | found.inline
+    inline = {use.url: known[use.url] for use in images if use.url in known}
+    return replace(static, page=page, inline=inline, walled=found.walled)
+
+
+def _tokens(frames: dict[str, FrameAccount], number: str) -> Iterator[Token]:
+    account = frames.pop(number)
+    children = {position: child for child, position in account.frames.items()}
+    in_noscript = False
+    for position, token in enumerate(account.tokens):
+        if position in children and children[position] in frames:
+            yield from _tokens(frames, children[position])
+        if in_noscript and isinstance(token, str):
+            yield from noscript_tokens(token)
+        else:
+            in_noscript = isinstance(token, tuple) and token[0] == "noscript"
+            yield token
+
+
+def _removed(served: tuple[ImageUse, ...], shown: tuple[ImageUse, ...]) -> Iterator[ImageUse]:
+    """The HTML's images that are gone, as the slides of some sliders are between their turns."""
+    assets = {use.asset for use in shown}
+    files = {address for use in shown for address in (use.url, *use.variants)}
+    for use in served:
+        if use.placement is not Placement.IMG or not use.url or use.spacer:
+            continue
+        is_placeholder = use.url.startswith("inline:") or is_stand_in(use.url)
+        if not (is_placeholder or use.asset in assets or use.url in files):
+            yield msgspec.structs.replace(use, hidden=True, invisible=True)
