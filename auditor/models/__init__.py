@@ -5,6 +5,7 @@ from auditor.models.hosts import HostTurn
 from auditor.models.images import Correction, Image, ImageFile, Reading
 from auditor.models.pages import ImageUse, Page
 from auditor.models.people import Attempt, User
+from auditor.models.rejudging import Rejudging
 
 __all__ = [
     "Attempt",
@@ -19,6 +20,7 @@ __all__ = [
     "Page",
     "Place",
     "Reading",
+    "Rejudging",
     "Site",
     "Track",
     "User",
