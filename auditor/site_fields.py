@@ -28,6 +28,7 @@ Items = str | Iterable[str]
 def assign(site: Site, values: Mapping[str, Any]) -> None:
     """Sets those fields, without saving. Raises a ValidationError that is keyed by field."""
     errors: dict[str, Any] = {}
+    former = site.url
     for name, value in values.items():
         try:
             setattr(site, name, clean(name, value))
@@ -37,6 +38,8 @@ def assign(site: Site, values: Mapping[str, Any]) -> None:
         errors["url"] = "This site has already been added."
     if errors:
         raise ValidationError(errors)
+    if former and site_of(origin_of(former)) != site_of(origin_of(site.url)):
+        site.access = {}  # or anyone who may edit the address could have the secrets sent to them
 
 
 def clean(name: str, value: Any) -> Any:

@@ -8,6 +8,7 @@ from django.db import close_old_connections
 
 from auditor import tasks
 from auditor.pipeline import queues
+from auditor.rejudging import resend_rejudging
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +22,7 @@ def wake_workers(now: datetime) -> None:
         tasks.wake(tasks.read_images)
 
 
-STEPS: tuple[Callable[[datetime], None], ...] = (queues.recover, wake_workers)
+STEPS: tuple[Callable[[datetime], None], ...] = (queues.recover, wake_workers, resend_rejudging)
 
 
 def tick(now: datetime) -> None:

@@ -15,6 +15,7 @@ COMMANDS = {
     "audit": "audit one site",
     "spot": "read the text in image files",
     "serve": "run the dashboard, the workers and the schedules",
+    "login-link": "print a one-time link for an administrator who cannot sign in",
     "web": "run the dashboard alone",
     "worker": "run a worker alone",
     "tick": "run the schedules and the recovery of lost work alone",

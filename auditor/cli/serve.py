@@ -10,11 +10,13 @@ from contextlib import contextmanager, suppress
 from django.conf import settings
 from django.db import connections
 
+from auditor import accounts
 from auditor.cli import web
 from auditor.cli.engine import ready_engine
 from auditor.cli.errors import CommandError
 from auditor.cli.prerequisites import ensure_chromium
 from auditor.cli.supervisor import Supervisor
+from auditor.models import User
 
 add_arguments = web.add_arguments
 
@@ -90,3 +92,6 @@ def _wait_for(host: str, port: int) -> None:
 def _announce(host: str, port: int) -> None:
     address = settings.PUBLIC_URL or f"http://{host}:{port}"
     print(f"\nThe dashboard is at {address}/ (Ctrl-C stops it).", flush=True)
+    if not User.objects.administrators().exists():
+        link = address + accounts.set_up_path()
+        print(f"Create your account at this one-time link:\n\n    {link}\n", flush=True)

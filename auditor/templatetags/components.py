@@ -79,6 +79,14 @@ def score(value: int | None) -> SafeString:
 
 
 @register.filter
+def change(points: int) -> SafeString:
+    if not points:
+        return SafeString('<span class="muted small">Level</span>')
+    tone, sign = ("good", "+") if points > 0 else ("bad", "−")
+    return format_html('<span class="score small {}">{}{}</span>', tone, sign, abs(points))
+
+
+@register.filter
 def ago(when: datetime) -> SafeString:
     """As "3 hours ago" or "2 days from now", with the exact time on hover."""
     first_unit, comma, _ = (text := str(naturaltime(when))).partition(",")

@@ -4,7 +4,9 @@ from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.forms.renderers import TemplatesSetting
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
+
+from auditor.models import User
 
 PAGE_SIZE = 50
 
@@ -21,3 +23,13 @@ def paginate(request: HttpRequest, rows: Any, size: int = PAGE_SIZE, name: str =
 def typed(request: HttpRequest, name: str = "q") -> str:
     """A search term from the address. PostgreSQL refuses a NUL, and SQLite a very long pattern."""
     return request.GET.get(name, "").replace("\0", "").strip()[:200]
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """What to bind a form to. `request.POST or None` would leave an empty submission unbound."""
+    return request.POST if request.method == "POST" else None
+
+
+def signed_in(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)  # LoginRequiredMiddleware has turned the rest away
+    return request.user

@@ -84,8 +84,9 @@ def check_page(page, name):
         if not page.evaluate("'axe' in window"):
             page.evaluate(Axe().axe_script)
         violations = page.evaluate(
-            """async () => (await axe.run({resultTypes: ["violations"], preload: false})).violations
-                .flatMap(rule => rule.nodes.map(node => [rule.id, node.html, node.failureSummary]))"""
+            """async () => (await axe.run({resultTypes: ["violations"], preload: false}))
+                .violations
+                .flatMap(({id, nodes}) => nodes.map(at => [id, at.html, at.failureSummary]))"""
         )
         assert not violations, f"{name}, {scheme}: {violations}"
         overflow = page.evaluate("document.documentElement.scrollWidth - innerWidth")

@@ -50,12 +50,15 @@ ROUTES = {
     "try-image": Who.STAFF,
 }
 
-# What to send with a POST, PUT or PATCH, for a route that looks at its body before its user.
+# Arguments for the test client's POST, PUT and PATCH, if a route checks its body before its user.
 BODIES = {}
+
+# What anyone may write to, since it holds their own sign-in and nothing of a client's.
+OWN_TABLES = {"django_session", "auditor_attempt"}
 
 
 def arguments(audit):
-    """A value for each name that routes capture, made of things that belong to the audit's client."""
+    """A value for each name that routes capture, from what belongs to the audit's client."""
     finding = audit.findings.exclude(file=None).first()
     return {
         "client_id": audit.site.client_id,
