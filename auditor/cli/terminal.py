@@ -18,6 +18,7 @@ from auditor.pipeline.progress import progress_of
 from crawler.events import Reason
 
 REFRESH_SECONDS = 0.4
+LOG_SECONDS = 15  # between lines of progress, when there is no terminal to draw bars in
 MOST_TASKS_SHOWN = 10
 STYLES = {"high": "bold red", "medium": "yellow", "low": "cyan", "review": "magenta"}
 
@@ -25,20 +26,24 @@ STYLES = {"high": "bold red", "medium": "yellow", "low": "cyan", "review": "mage
 @contextmanager
 def showing_progress(audit: Audit) -> Iterator[None]:
     console = Console(stderr=True)
-    if not console.is_terminal:
-        console.print(_plain(f"Auditing {audit.options['start_url']}"), soft_wrap=True)
-        yield
-        return
     columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn())
-    bars = Progress(*columns, TimeElapsedColumn(), console=console, transient=True)
+    live = console.is_terminal
+    bars = Progress(
+        *columns, TimeElapsedColumn(), console=console, transient=True, disable=not live
+    )
     pages, images = bars.add_task("Pages ", total=None), bars.add_task("Images", total=None)
     ended = threading.Event()
 
     def follow() -> None:
-        while not ended.wait(REFRESH_SECONDS):
+        while not ended.wait(REFRESH_SECONDS if live else LOG_SECONDS):
             now = progress_of(Audit.objects.defer("checkpoint").get(pk=audit.pk))
             bars.update(pages, completed=now.pages_done, total=now.pages_known or None)
             bars.update(images, completed=now.images_done, total=now.images_known or None)
+            if not live:
+                console.print(
+                    f"{now.pages_done} of {now.pages_known} pages, "
+                    f"{now.images_done} of {now.images_known} images"
+                )
         connection.close()
 
     with bars:

@@ -34,7 +34,7 @@ def test_an_audit_prints_a_summary_writes_json_and_fails_on_request(altspot, tmp
     ("arguments", "cause"),
     [
         (["htp:/bakery"], "address"),
-        (["http://127.0.0.1:{dead}/"], "refused"),
+        (["http://127.0.0.1:{dead}/"], "Could not connect"),
         (["{live}/nothing"], "404"),
         (["{live}/", "--json", "/no/such/folder/audit.json"], "no folder"),
     ],
@@ -44,9 +44,8 @@ def test_bad_input_gets_a_one_line_cause(altspot, arguments, cause):
         typed = [text.format(live=live.url, dead=free_port()) for text in arguments]
         failed = altspot.run("audit", *typed, *QUICKLY)
 
-    causes = [line for line in failed.stderr.splitlines() if not line.startswith("Auditing")]
-    assert (failed.returncode, len(causes)) == (2, 1), failed.stderr
-    assert cause in causes[0]
+    assert (failed.returncode, failed.stderr.count("\n")) == (2, 1), failed.stderr
+    assert cause in failed.stderr
 
 
 def test_a_wrong_model_folder_is_named_before_any_request(altspot, tmp_path):

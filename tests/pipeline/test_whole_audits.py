@@ -137,7 +137,8 @@ def test_the_headline_pictures_of_the_w3c_demonstration_are_quoted(models_folder
 
 def test_a_coffee_shops_worded_tile_is_raised(models_folder, shared_data):
     with serving_folder(shared_data / "sites/coffee-shop") as address:
-        audit = audit_for_real(make_site(f"{address}/"), models_folder, only=[f"{address}/"])
+        url = f"{address}/our-menu/"
+        audit = audit_for_real(make_site(url), models_folder, only=[url])
 
     messages = [finding.message for finding in raised(audit, "text-not-in-alt").values()]
     assert any("TOMMY SPECIAL" in message for message in messages)
