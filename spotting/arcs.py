@@ -18,7 +18,7 @@ TRIALS = 120
 MIN_BULGE = 0.55  # in letter heights; a shallower arc reads well enough as a straight line
 MAX_GAP = 1.5  # in letter heights
 MARGIN = 0.22
-MIN_BELIEF = 0.1
+MIN_RADIUS = 1.4
 STEP = np.radians(6)
 
 
@@ -53,20 +53,19 @@ class Arc:
         return float(self.spans[:, 1].max() - self.spans[0, 0])
 
 
-def find_arcs(pixels: np.ndarray, belief: np.ndarray, settled: np.ndarray) -> list[Arc]:
-    """Likeliest first. Glyphs under the `settled` mask start no arc, but may join one."""
+def find_arcs(pixels: np.ndarray, believed: np.ndarray, free: np.ndarray) -> list[Arc]:
+    """Likeliest first. Only glyphs under the `free` mask start an arc, but any may join one."""
     arcs = []
     for glyphs in find_glyphs(pixels):
         columns, rows = glyphs.centres.astype(int).T
-        for chain in chains(glyphs, np.flatnonzero(settled[rows, columns] == 0), MIN_GLYPHS):
-            arcs += [arc for arc in _arcs_through(glyphs, chain) if _believed(arc, belief)]
+        for chain in chains(glyphs, np.flatnonzero(free[rows, columns]), MIN_GLYPHS):
+            arcs += [arc for arc in _arcs_through(glyphs, chain) if _is_near(arc, believed)]
     return sorted(arcs, key=lambda arc: -len(arc.spans) * arc.height)
 
 
-def _believed(arc: Arc, belief: np.ndarray) -> bool:
+def _is_near(arc: Arc, mask: np.ndarray) -> bool:
     left, top, width, height = cv2.boundingRect(arc.ribbon().outline.astype(np.float32))
-    near = belief[max(top, 0) : top + height, max(left, 0) : left + width]
-    return near.max(initial=0) > 255 * MIN_BELIEF
+    return bool(mask[max(top, 0) : top + height, max(left, 0) : left + width].any())
 
 
 def _arcs_through(glyphs: Glyphs, chain: np.ndarray) -> Iterator[Arc]:
@@ -119,7 +118,8 @@ def _grow(glyphs: Glyphs, members: np.ndarray) -> Arc | None:
         height = high - low
         within = (inner > low - 0.4 * height) & (outer < high + 0.4 * height)
         within &= (outer - inner > 0.35 * height) & (np.abs(glyphs.shades - shade) < 70)
-        if radius < height or within.sum() < MIN_GLYPHS:
+        too_thick = height > 1.45 * np.median(glyphs.sizes[members])
+        if too_thick or radius < MIN_RADIUS * height or within.sum() < MIN_GLYPHS:
             return None
         ring = np.flatnonzero(within)
         ring = ring[np.argsort(first[ring])]

@@ -44,9 +44,11 @@ def transcribe(steps: np.ndarray, characters: Sequence[str]) -> Transcript:
         if index == BLANK:
             continue
         letter = " " if characters[index].isspace() else characters[index]
-        if letter != " " or text[-1:] not in ("", " "):
-            text += letter
-            kept += [run] * len(letter)
+        # A bar always parts words, though the network seldom sees the spaces round it.
+        for part in " | " if letter == "|" else letter:
+            if part != " " or text[-1:] not in ("", " "):
+                text += part
+                kept.append(run)
     text = text.rstrip()
     del kept[len(text) :]
     return Transcript(text, peaks[kept], (starts + ends)[kept] / (2 * len(best)))

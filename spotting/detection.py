@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from spotting.backends.base import Network
+from spotting.ribbons import Ribbon
 
 GRID = 32  # the network takes only multiples of this
 TILE_PIXELS = 600_000
@@ -30,6 +31,12 @@ class TextMap:
     def pitch(self) -> np.ndarray:
         """Image pixels for each of the map's, across and down."""
         return np.subtract(self.box[2:], self.box[:2]) / self.belief.shape[::-1]
+
+    def without(self, ribbons: Sequence[Ribbon]) -> "TextMap":
+        rest, pitch = self.belief.copy(), self.pitch
+        for ribbon in ribbons:
+            cv2.fillPoly(rest, [((ribbon.outline - self.box[:2]) / pitch).astype(np.int32)], 0)
+        return TextMap(rest, self.box)
 
 
 def detect(

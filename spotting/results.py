@@ -35,6 +35,7 @@ class Appearance(Struct, frozen=True, gc=False):
     background: Colour | None  # None where the image is transparent behind the line
     background_spread: float  # 0 for a flat colour, towards 1 for a busy photo
     prominence: float  # 0 to 1; the image's most prominent line has 1
+    hairline: bool = False  # strokes too thin to fill a pixel, so the true ink may be stronger
 
 
 class Line(Struct, frozen=True, gc=False):

@@ -1,5 +1,6 @@
 """Image bytes in, text hierarchy out."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -14,11 +15,14 @@ from spotting.recognition import Recogniser
 from spotting.results import Spotting
 from spotting.ribbons import as_polygon
 from spotting.scraps import worth_keeping
-from spotting.search import search
+from spotting.search import Search
 from spotting.streams import Streams
 
 if TYPE_CHECKING:
     from spotting.scripts import Scripts
+
+WORKING_SHORT_SIDE = 2000
+WORKING_PIXELS = 16_000_000
 
 
 class Spotter:
@@ -62,7 +66,8 @@ class Spotter:
 
     def _read(self, picture: Picture, frame: Frame, languages: Sequence[str]) -> Still:
         size = picture.width, picture.height
-        readings, pixels = search(frame, size, self._detector, self._recogniser)
+        pixels = frame.pixels(_working_long_side(size))
+        readings = Search(pixels, self._detector, self._recogniser).run()
         transcripts = [reading.transcript for reading in readings]
         ribbons = [reading.ribbon for reading in readings]
         settled = (
@@ -84,3 +89,8 @@ class Spotter:
             frame = Frame(pixels)  # spares a large JPEG its decoding at full size
         described = appearance.describe(lines, frame, picture.width)
         return Still(described, tuple(unread), traits.measure(frame, described, picture.width))
+
+
+def _working_long_side(size: tuple[int, int]) -> int | None:
+    scale = min(WORKING_SHORT_SIDE / min(size), math.sqrt(WORKING_PIXELS / math.prod(size)))
+    return round(max(size) * scale) if scale < 1 else None

@@ -26,7 +26,39 @@ class Candidate:
 
 def trace(found: TextMap) -> list[Candidate]:
     cores = sorted(_cores(found.belief, THRESHOLD), key=len, reverse=True)[:MAX_CANDIDATES]
-    return [candidate for core in cores for candidate in _lines(found, core)]
+    return _joined([candidate for core in cores for candidate in _lines(found, core)])
+
+
+def _joined(candidates: list[Candidate]) -> list[Candidate]:
+    """Mends lines that the map broke, whose pieces would each read the letters at the break."""
+    candidates.sort(key=lambda found: found.ribbon.top[0, 0])
+    starts = np.array([found.ribbon.spine[0] for found in candidates])
+    heights = np.array([found.ribbon.height for found in candidates])
+    free = np.array([found.ribbon.straight for found in candidates])
+    whole = []
+    for index, found in enumerate(candidates):
+        if not found.ribbon.straight:
+            whole.append(found)
+        if not free[index]:
+            continue
+        free[index] = False
+        while found.ribbon.length > found.ribbon.height:
+            ribbon = found.ribbon
+            first, last = ribbon.spine @ (1, 1j)
+            # Where the others start, from this one's end and along it, in heights.
+            places = (starts @ (1, 1j) - last) / (last - first) * ribbon.length / ribbon.height
+            follows = free & (np.abs(places.real + 0.6) < 0.5) & (np.abs(places.imag) < 0.2)
+            follows &= np.abs(np.log(heights / ribbon.height)) < 0.3
+            other = candidates[follows.argmax()]
+            end = (other.ribbon.spine[1] @ (1, 1j) - last) / (last - first) * ribbon.length
+            if not follows.any() or end.real < 0 or abs(end.imag) > 0.3 * ribbon.height:
+                break
+            free[follows.argmax()] = False
+            spine = np.array([ribbon.spine[0], other.ribbon.spine[1]])
+            joined = Ribbon.around(spine, max(ribbon.height, other.ribbon.height))
+            found = Candidate(joined, max(found.score, other.score), found.thickness)
+        whole.append(found)
+    return whole
 
 
 def _cores(belief: np.ndarray, threshold: float) -> Iterator[np.ndarray]:

@@ -1,0 +1,92 @@
+"""Reads the arcs that the letters suggest, and keeps those that beat reading them as straight."""
+
+import math
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from spotting.arcs import Arc, find_arcs
+from spotting.decoding.picture import shrink
+from spotting.detection import TextMap
+from spotting.readings import Reader, Reading, quick
+from spotting.ribbons import Ribbon
+from spotting.territory import Territory
+
+SEARCH_PIXELS = 400_000
+MIN_BELIEF = 25  # of 255
+MIN_CONFIDENCE = 0.9
+MIN_LETTERS = 4
+MAX_FAILURES = 3
+RING = 1.3 * math.pi  # a longer arc may be a line over and a line under
+
+
+def read_arcs(reader: Reader, found: TextMap, straight: Sequence[Reading]) -> list[Reading]:
+    sure = [reading for reading in straight if reading.sure]
+    level = [reading.ribbon for reading in sure if _is_level(reading.ribbon)]
+    belief = found.without(level).belief
+    if belief.max() < MIN_BELIEF:
+        return []
+    pixels = reader.image.pixels
+    long_side = max(pixels.shape[:2])
+    small = shrink(pixels, round(long_side * math.sqrt(SEARCH_PIXELS / pixels[..., 0].size)))
+    size, pitch = small.shape[1::-1], long_side / max(small.shape[:2])
+    believed = cv2.resize(belief, size) >= MIN_BELIEF
+    free = TextMap(np.ones(size[::-1], np.uint8), found.box).without(level).belief
+
+    taken, arcs, failures = Territory(), [], 0
+    for arc in find_arcs(small, believed, free):
+        ribbon = arc.ribbon().moved(pitch)
+        if failures == MAX_FAILURES or taken.share(ribbon) > 0.3:
+            continue
+        ground = Territory([ribbon])
+        rivals = sum(other.merit * min(1, 1.5 * ground.share(other.ribbon)) for other in sure)
+        lines = _read(reader, arc, pitch)
+        if lines and _merit(lines) > 0.95 * rivals:
+            taken.claim(ribbon)
+            arcs += lines
+        else:
+            failures += 1
+    return arcs
+
+
+def erased(pixels: np.ndarray, arcs: Sequence[Reading]) -> np.ndarray:
+    """Without its arcs, the middle of a badge is plain text to the detector."""
+    rest = pixels.copy()
+    for arc in arcs:
+        paper = np.median(arc.ribbon.flatten(pixels, 64, 12)[[0, 1, -2, -1]], axis=(0, 1))
+        outline = arc.ribbon.part(0, 1, 0.05, 0.95).outline.astype(np.int32)
+        cv2.fillPoly(rest, [outline], paper.tolist())
+    return rest
+
+
+def _is_level(ribbon: Ribbon) -> bool:
+    rise = abs(ribbon.top[-1, 1] - ribbon.top[0, 1])
+    return ribbon.straight and ribbon.length > 2.5 * ribbon.height and rise < 0.05 * ribbon.length
+
+
+def _merit(lines: Sequence[Reading]) -> float:
+    return sum(line.merit for line in lines)
+
+
+def _read(reader: Reader, arc: Arc, pitch: float) -> list[Reading]:
+    layouts = [[arc.ribbon()]] + ([arc.halves()] if arc.sweep > RING else [])
+    return max(
+        (_either_way(reader, [ribbon.moved(pitch) for ribbon in layout]) for layout in layouts),
+        key=_merit,
+    )
+
+
+def _either_way(reader: Reader, ribbons: Sequence[Ribbon]) -> list[Reading]:
+    # Text is set to be read from left to right, and then there is seldom a doubt to settle.
+    forward = [
+        r if r.top[len(r.top) // 2, 1] < r.bottom[len(r.top) // 2, 1] else r.turned()
+        for r in ribbons
+    ]
+    glances = reader.best_of([([quick(ribbon)], 1.0) for ribbon in forward])
+    return [
+        line
+        for line in reader.reconsider(glances)
+        if line.transcript.confidence > MIN_CONFIDENCE
+        and len(line.transcript.letters) >= MIN_LETTERS
+    ]
