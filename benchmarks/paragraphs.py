@@ -1,9 +1,10 @@
 """Paragraph quality beside a distance rule, and word and character boxes beside the DOM's.
 
-python -m benchmarks.paragraphs [--graphics N]
+python -m benchmarks.paragraphs [--graphics N] [--time]
 """
 
 import argparse
+import timeit
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,11 +14,14 @@ from itertools import pairwise, product
 import numpy as np
 from msgspec.structs import replace
 
+from spotting.appearance import describe
+from spotting.decoding import decode
 from spotting.engines import Options, open_spotter
 from spotting.paragraphs import group
 from spotting.paragraphs.grouping import connected
 from spotting.results import Line, Polygon
 from training import layouts
+from training.detection import line_through
 from training.rendering import DrawnWord, Graphic, render
 
 Grouping = list[list[int]]  # indices of lines
@@ -159,6 +163,28 @@ def report_boxes(readings: Iterable[Reading]) -> None:
     print(f"{len(ink_errors)} inks: {median:.0f} levels off at the median, {rare:.0f} at the 99th")
 
 
+def report_time(readings: Sequence[Reading]) -> None:
+    def milliseconds(work: Callable[[], object]) -> float:
+        return 1000 * min(timeit.repeat(work, number=1, repeat=5))
+
+    describing, grouping = 0.0, []
+    for reading in readings:
+        graphic, frame = reading.graphic, decode(reading.graphic.png).frames[0]
+        describing += milliseconds(partial(describe, reading.lines, frame))
+        if 1 < len(reading.lines) <= 8:
+            grouping.append(
+                milliseconds(partial(group, reading.lines, graphic.width, graphic.height))
+            )
+    print(f"appearance: {describing / sum(len(each.lines) for each in readings):.3f} ms a line")
+    print(f"grouping 2 to 8 lines: {np.median(grouping):.3f} ms at the median")
+    for count in (250, 1000, 4000):
+        edges = np.linspace(0, 150, 4) + np.array([[0], [20j]])
+        lines = [line_through("A line", edges + n % 4 * 200 + n // 4 * 30j) for n in range(count)]
+        print(
+            f"grouping {count} lines: {milliseconds(partial(group, lines, 800, 8 * count)):.1f} ms"
+        )
+
+
 def read(families: Sequence[layouts.Family], count: int, seed: int) -> list[Reading]:
     graphics = list(render(families, layouts.UNSEEN_FONTS, count, seed, pictures=True))
     spotter = open_spotter(Options.from_environment())
@@ -169,11 +195,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--graphics", type=int, default=60, help="of each of the two sets")
     parser.add_argument("--seed", type=int, default=1, help="training uses 0")
+    parser.add_argument("--time", action="store_true", help="also time both stages")
     options = parser.parse_args()
     seen = read(layouts.SEEN, options.graphics, options.seed)
     unseen = read(layouts.UNSEEN, options.graphics, options.seed)
     report_paragraphs(seen, unseen)
     report_boxes(seen + unseen)
+    if options.time:
+        report_time(seen + unseen)
 
 
 if __name__ == "__main__":

@@ -8,10 +8,12 @@ import numpy as np
 from spotting.results import Colour, Line
 
 ROWS, COLUMNS = 20, 144  # the most samples taken from a line
-CLUSTERED_SAMPLES = 400
+CLUSTERED_SAMPLES = 300
 LEAST_SHARE = 0.02  # of the crop; a smaller cluster is a speck or a neighbour's edge
 BUSY = 96  # levels by which a background strays from its colour at a spread of 1
 OPAQUE = 230
+SOLID_STROKES = 0.5  # the share of ink that is still ink one pixel further along the diagonal
+HAIRLINE_SPREAD = 0.15  # above JPEG noise, so that the colours are not taken as exact
 # Strokes in small type seldom fill a pixel, so only the very deepest show the ink. In large type
 # the deepest are compression noise. By line height in pixels: the share of ink to pass over.
 HEIGHTS, DEEPEST_SHARES = (14, 24, 60), (0.0, 0.04, 0.25)
@@ -30,7 +32,7 @@ def measure(line: Line, pixels: np.ndarray, alpha: np.ndarray | None, scale: flo
     y, x = _sample_places(line, scale, pixels.shape)
     crop = pixels[y, x]
     rows = _between_clear_rows(crop)
-    crop = crop[rows]
+    crop, y, x = crop[rows], y[rows], x[rows]
     rim = crop[[0, -1]]
     residual = _residual(crop, rim)
     direction = _ink_direction(residual, len(crop))
@@ -50,13 +52,21 @@ def measure(line: Line, pixels: np.ndarray, alpha: np.ndarray | None, scale: flo
     difference = float(np.linalg.norm(ink - background)) / (255 * 3**0.5)
 
     if alpha is not None:
-        opacity = alpha[y[rows], x[rows]]
+        opacity = alpha[y, x]
         behind = float(np.median(opacity[[0, -1]]))
         if behind < OPAQUE:
             # The pixels are blended onto a backdrop; alpha says by just how much.
             cover = (opacity.ravel()[core].mean() - behind) / (255 - behind)
             unblended = background + (ink - background) / max(cover, 0.25)
             return Colours(_rgb(unblended), None, spread, difference)
+
+    # Where strokes are narrower than a pixel, no pixel holds the ink and it cannot be known.
+    diagonal = pixels[(y[::2] - 1).clip(0), (x[::2] - 1).clip(0)]
+    here, there = (((np.array([crop[::2], diagonal]) - background) @ direction).clip(0)).reshape(
+        2, -1
+    )
+    if here @ there < SOLID_STROKES * (here @ here):
+        spread = max(spread, HAIRLINE_SPREAD)
     return Colours(_rgb(ink), _rgb(background), spread, difference)
 
 
@@ -66,7 +76,9 @@ def _sample_places(
     """Whole pixels on a grid along the line. Interpolating would mix ink with background."""
     left, top, width, height = line.bezier.box
     controls = (np.array([line.bezier.top, line.bezier.bottom]) * (width, height) + (left, top)).T
-    columns = min(max(round(max(width, height) * scale), 8), COLUMNS)
+    # Small type takes more samples, as few of its pixels are pure ink.
+    most = COLUMNS if line.height * scale < ROWS else COLUMNS // 2
+    columns = min(max(round(max(width, height) * scale), 8), most)
     rows = min(max(round(line.height * scale), 4), ROWS)
     t = (np.arange(columns) + 0.5) / columns
     u = 1 - t

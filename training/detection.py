@@ -46,6 +46,8 @@ def detect(graphic: Graphic, random: Random, warped: bool = True) -> list[Detect
         edges = along + 1j * (tilt + np.array([[top - pads[2]], [bottom + pads[3]]]))
 
         text = " ".join(word.text for word in words)
+        if random.random() < 0.04:  # a leader, or an icon read as a letter
+            text = random.choice((f"{text}....", f"..{text}", f"o {text}", f"{text} >"))
         if caseless:
             text = "".join("क" if letter.isalpha() else letter for letter in text)
         appearance = None
@@ -56,9 +58,8 @@ def detect(graphic: Graphic, random: Random, warped: bool = True) -> list[Detect
     return found
 
 
-_THIRDS = np.linspace(0, 1, 4)[:, None]
 _TO_CONTROLS = np.linalg.inv(
-    [1, 3, 3, 1] * _THIRDS ** np.arange(4) * (1 - _THIRDS) ** np.arange(3, -1, -1)
+    np.array([[27, 0, 0, 0], [8, 12, 6, 1], [1, 6, 12, 8], [0, 0, 0, 27]]) / 27
 )
 
 

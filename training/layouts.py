@@ -8,7 +8,13 @@ from random import Random
 
 from training.wording import DAYS, Writer
 
-SEEN_FONTS = ("DejaVu Sans", "DejaVu Sans Mono", "Liberation Sans", "Liberation Serif", "Roboto")
+SEEN_FONTS: tuple[str, ...] = (
+    "DejaVu Sans",
+    "DejaVu Sans Mono",
+    "Liberation Sans",
+    "Liberation Serif",
+    "Roboto",
+)
 SEEN_FONTS += ("Noto Sans", "Noto Serif", "Open Sans", "Open Sans Condensed")
 UNSEEN_FONTS = ("Lato", "DejaVu Serif", "Noto Serif Display", "Liberation Sans Narrow")
 
@@ -42,7 +48,7 @@ class Design:
     def display(self, smallest: float, largest: float) -> str:
         return (
             f"font:{self.pick((400, 700, 700))} {self.between(smallest, largest)}em/"
-            f"{self.between(0.95, 1.3)} '{self.display_font}';color:{self.accent};"
+            f"{self.between(0.85, 1.3)} '{self.display_font}';color:{self.accent};"
             f"letter-spacing:{self.pick((0, 0, 0, 0.05, 0.12))}em;"
         )
 
@@ -101,9 +107,11 @@ def article(d: Design) -> str:
 
 
 def _pitch(d: Design) -> str:
+    stress = f"font-size:{d.between(0.7, 1.5)}em;" + d.maybe(0.5, f"color:{d.ink}")
+    stressed = d.maybe(0.15, box(d.write.heading(2), stress))
     parts = [
         d.maybe(0.3, paragraph(d.write.name(), d.display(0.8, 1.2))),
-        paragraph(d.write.heading(7), d.display(1.6, 4)),
+        paragraph(d.write.heading(6) + stressed, d.display(1.6, 4)),
         d.maybe(0.25, paragraph(f"{d.write.figure()} {d.write.name(1)}", d.display(2, 5))),
         d.maybe(0.8, paragraph(d.pick((d.write.prose(2), d.write.sentence(), d.write.name(9))))),
         d.maybe(0.5, d.button()),
@@ -240,6 +248,21 @@ def street(d: Design) -> str:
     return d.page(box(signs, "display:flex;flex-wrap:wrap;align-items:start"), d.between(40, 70))
 
 
+def programme(d: Design) -> str:
+    time_css = f"{d.display(1, 1.3)}flex:0 0 {d.between(4.5, 7)}em"
+
+    form = d.pick(("{}:30", "{}.00", "{} pm", "{} May", "Sat {}", "{}"))
+    described, note_css = d.pick((0, 0.6, 1)), f"font-size:{d.between(0.7, 1)}em"
+
+    def talk(hour: int) -> str:
+        note = d.maybe(described, box(d.write.sentence(2, 7), note_css))
+        return paragraph(row(box(form.format(hour), time_css), box(d.write.name(6) + note)))
+
+    count = d.count(1, 2)
+    days = (d.stack(map(talk, range(9, d.count(12, 16)))) for _ in range(count))
+    return d.page(d.titled(d.columns(days)), count * d.between(20, 28))
+
+
 def voucher(d: Design) -> str:
     value = [paragraph(d.write.price(), d.display(3, 5)), paragraph(d.write.name(3))]
     terms = [
@@ -260,18 +283,6 @@ def testimonials(d: Design) -> str:
         return d.stack([paragraph(f"“{d.write.prose(2)}”", quote_css), author])
 
     return d.page(d.columns(quote() for _ in range(count)), count * d.between(15, 24))
-
-
-def programme(d: Design) -> str:
-    time_css = f"{d.display(1, 1.3)}flex:0 0 {d.between(4.5, 7)}em"
-
-    def talk(hour: int) -> str:
-        speaker = d.maybe(0.7, box(f"with {d.write.words(2, 2).title()}", "font-size:.85em"))
-        return paragraph(row(box(f"{hour}:30", time_css), box(d.write.name(6) + speaker)))
-
-    count = d.count(1, 2)
-    days = (d.stack(map(talk, range(9, d.count(12, 16)))) for _ in range(count))
-    return d.page(d.titled(d.columns(days)), count * d.between(20, 28))
 
 
 def tariff(d: Design) -> str:
@@ -302,7 +313,16 @@ def timeline(d: Design) -> str:
     return d.page(d.titled(d.stack(map(step, range(d.count(3, 5))))), d.between(30, 46))
 
 
+def specifications(d: Design) -> str:
+    """A product's data sheet, beside its pitch."""
+    units = ("kg", "cm", "W", "litres", "months")
+    values = (d.pick((f"{d.count(2, 400)} {d.pick(units)}", d.write.name(2))) for _ in range(5))
+    rows = (row(box(d.write.name(2), "flex:1"), box(value, "font-weight:700")) for value in values)
+    sheet = d.stack(map(paragraph, rows), d.between(0.3, 1))
+    return d.page(d.columns([_pitch(d), sheet], "align-items:center"), d.between(38, 54))
+
+
 Family = Callable[[Design], str]
 SEEN: tuple[Family, ...] = (article, banner, banner, menu, menu, menu, hours, cards, bullets)
-SEEN += (contact, masthead, street)
-UNSEEN: tuple[Family, ...] = (voucher, testimonials, programme, tariff, timeline)
+SEEN += (contact, masthead, street, programme)
+UNSEEN: tuple[Family, ...] = (voucher, testimonials, specifications, tariff, timeline)

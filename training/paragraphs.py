@@ -85,9 +85,9 @@ def train(examples: list[Example], epochs: int, random: Random) -> dict[str, np.
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--graphics", type=int, default=3000)
+    parser.add_argument("--graphics", type=int, default=4000)
     parser.add_argument("--readings", type=int, default=3, help="noisy readings of each graphic")
-    parser.add_argument("--epochs", type=int, default=12)
+    parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--output", type=Path, default=affinity.WEIGHTS_FILE)
     options = parser.parse_args()
 

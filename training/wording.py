@@ -17,9 +17,24 @@ DAYS = (
     ("Mon-Thu", "Fri-Sat", "Sun"),
     ("lundi", "mardi", "mercredi", "jeudi", "vendredi", "samedi"),
 )
-PRICES = ("£{0}.{1}", "${0}.{1}", "{0},{1} €", "{0}.{1}", "{0}", "${0}", "€{0}", "from £{0}")
+PRICES: tuple[str, ...] = (
+    "£{0}.{1}",
+    "${0}.{1}",
+    "{0},{1} €",
+    "{0}.{1}",
+    "{0}",
+    "${0}",
+    "€{0}",
+    "from £{0}",
+)
 PRICES += ("Rs {0}0", "{0}0 kr", "{0}.5", "£{0}")
-HOURS = ("{0}:00 - {2}:30", "{0}am - {1}pm", "{0}:30 AM – {1}:00 PM", "{0}-{1}", "{0}h - {2}h")
+HOURS: tuple[str, ...] = (
+    "{0}:00 - {2}:30",
+    "{0}am - {1}pm",
+    "{0}:30 AM – {1}:00 PM",
+    "{0}-{1}",
+    "{0}h - {2}h",
+)
 HOURS += ("{0}.00–{2}.00", "{0} am to {1} pm")
 CASES = (str.title, str.title, str.capitalize, str.capitalize, str.upper, str.upper)
 

@@ -53,7 +53,7 @@ def _outline(lines: Sequence[Line]) -> Polygon:
     """The convex hull, clockwise from where reading starts."""
     points = [point for line in lines for point in line.vertices]
     corners = cv2.convexHull(np.array(points, np.float32), returnPoints=False)
-    hull = [points[index] for index in corners.ravel().tolist()]
+    hull = [points[int(index)] for index in corners.ravel().tolist()]
     start = complex(*points[0])
     first = hull.index(min(hull, key=lambda point: abs(complex(*point) - start)))
     return tuple(hull[first:] + hull[:first])

@@ -64,7 +64,10 @@ def order_paragraphs(arcs: Arcs, paragraphs: list[list[int]], direction: int) ->
 def _cut(blocks: list[Block], part: list[int]) -> list[list[int]]:
     columns = _runs({index: blocks[index][:2] for index in part})
     bands = _runs({index: blocks[index][2:] for index in part})
-    if len(bands) == 1 or _side_by_side(_outlines([blocks[index] for index in part])):
+    staggered = len(bands) == len(part)  # no two paragraphs are level, as on a timeline
+    titled = any(set(bands[0]) <= set(column) for column in columns[1:-1])
+    outlines = _outlines([blocks[index] for index in part])
+    if len(bands) == 1 or (_side_by_side(outlines) and not staggered and not titled):
         return columns
 
     # Bands that share a gutter stay together, so that each column is read to its foot.

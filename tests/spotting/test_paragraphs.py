@@ -115,6 +115,21 @@ def test_lines_that_follow_one_arch_are_one_paragraph(radius):
     assert texts(lines) == ["\n".join(wording)]
 
 
+def test_a_title_over_the_middle_of_three_columns_is_read_first():
+    lines = [line("Lunch", 520, 20, 40)]
+    for left, dishes in ((40, STARTERS), (440, MAINS), (840, STARTERS)):
+        lines += rows(dishes, left, left + 260, 110)
+
+    assert texts(lines, 1200) == ["Lunch", *map("\n".join, STARTERS + MAINS + STARTERS)]
+
+
+def test_steps_on_alternate_sides_are_read_from_the_top_down():
+    steps = ["Choose a date", "Pay the deposit", "Pack your bags", "Enjoy the trip"]
+    lines = [line(step, 40 + number % 2 * 400, 130 * number) for number, step in enumerate(steps)]
+
+    assert texts(lines) == steps
+
+
 def test_a_sideways_credit_does_not_join_the_text_beside_it():
     lines = [
         line("Fresh flowers sent to", 40, 40),
