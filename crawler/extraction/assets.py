@@ -13,6 +13,9 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from crawler.extraction.addresses import IMAGE_FILE, resolve
 
 _MAX_WRAPPERS = 3
+_RESIZED = re.compile(
+    r"[?@]|/(?:wp-content|app|cdn|cdn-cgi|s|v1|image)/|w(?:p|ordpress)\.com/|g\.[wa]"
+)
 _OPTIMISER = re.compile(r"/(?:_next/image|_vercel/image|\.netlify/images)/?$")
 _CLOUDFLARE = re.compile(r"/cdn-cgi/image/([^/]+)/(.+)")
 _JETPACK = re.compile(r"i\d\.wp\.com")
@@ -27,16 +30,22 @@ _WIX = re.compile(r"(.*/media/[^/]+)/v1/((?:(?:fill|fit|crop)/[^/]+/)+)")
 _CLOUDINARY = re.compile(r"(.*/image/(?:upload|fetch))/((?:[a-z]{1,3}_[^/]+/)*)(?:v\d+/)?(.+)")
 _CLOUDINARY_DELIVERY = re.compile(r"(?:w|h|q|f|dpr|fl)_|c_(?:scale|fit|limit|mfit)$|e_blur")
 _DENSITY_OR_FORMAT = re.compile(r"@[1-4]x(?=\.\w+$)|(?:(?<=\.jpg)|(?<=\.png))\.(?:webp|avif)$")
-_DELIVERY = frozenset(
-    {"w", "h", "width", "height", "q", "quality", "dpr", "fm", "format", "auto", "ssl", "strip"}
-    | {"fit", "resize", "zoom", "ixlib", "ixid"}
+_DELIVERY = re.compile(
+    r"(?:[whq]|width|height|quality|dpr|ssl|zoom)=[\d.]*|format=(?:\d+w|auto|original|p?jpe?g|png"
+    r"|webp|avif)|(?:fm|auto|strip|fit|resize|ixlib|ixid)=.*"
 )
 _CACHE_BUSTER = re.compile(r"v|ver|version|rev|t|ts|time|timestamp|cb|cache\w*|nocache|_|itok")
 _STAMP = re.compile(r"[0-9a-f]{6,}")
 
 
-@lru_cache(maxsize=8192)
 def asset_of(url: str) -> str:
+    if url.startswith("data:") or not _RESIZED.search(url):
+        return url
+    return _without_resizing(url)
+
+
+@lru_cache(maxsize=8192)
+def _without_resizing(url: str) -> str:
     crops: list[str] = []
     for _ in range(_MAX_WRAPPERS):
         url = _unwrapped(url, crops)
@@ -150,7 +159,7 @@ def _identifying(query: str, *, is_file: bool, crops: list[str]) -> str:
     kept = [
         (key, value)
         for key, value in pairs
-        if key not in _DELIVERY
+        if not _DELIVERY.fullmatch(f"{key}={value}")
         and not (is_file and (_CACHE_BUSTER.fullmatch(key) if value else _STAMP.fullmatch(key)))
     ]
     return urlencode(sorted(kept))

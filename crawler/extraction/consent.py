@@ -2,12 +2,12 @@
 
 import re
 
-from crawler.extraction.tree import Node, Tree, explicit_role
+from crawler.extraction.tree import Node, Tree, explicit_role, tidy
 from crawler.records import ImageUse, Placement
 
 _MAX_BANNER = 2500  # characters, unless a known consent tool made it
 _MAX_CANDIDATES = 200
-_LEAST_CONTENT = 120
+_SITE_NAME, _NOTICE = 40, 300  # characters that a wall may have besides its banner
 
 _TOOLS = re.compile(
     r"onetrust-(?:consent|banner|pc)|cybotcookiebotdialog|usercentrics-(?:root|cmp)|didomi-host"
@@ -19,7 +19,8 @@ _NAMED = re.compile(
     r"cookie|consent|gdpr|privacy|rgpd|dsgvo|cmp|cc-|cky|cli-|didomi|sp_m|-pc|iub|osa"
 )
 # A baker's "cookie-banner" is no consent banner, so the wording has to agree with the name.
-_SUBJECT = re.compile(r"cookie|consent|tracking|einwilligung|personal data|кук|クッキー|कुकी", re.I)
+_SUBJECTS = ("cookie", "consent", "einwilligung", "personal data", "куки", "クッキー", "कुकी")
+_SUBJECT = re.compile("|".join(_SUBJECTS), re.I)
 _PLEA = re.compile(
     r"\b(?:accept|agree|allow|reject|decline|got it|uses? cookies|akzept|zustimm|ablehn|acept"
     r"|accett|aceit|akkoord|akcept|godkänn|refuser|rechaz|прин|соглас)|同意|स्वीकार",
@@ -35,14 +36,17 @@ _PURPOSE = re.compile(
 
 def remove_banners(tree: Tree) -> list[Node]:
     """Takes their text out of the tree's copy, and returns them."""
+    copy = "".join(tree.pieces).lower()
+    if not any(subject in copy for subject in _SUBJECTS):
+        return []
     labelled = [
         (node, f"{node.attrs.get('id')} {node.attrs.get('class')}".lower())
         for node in tree.attributed
-        if node.end - node.start > 1 and node.tag not in ("html", "body", "main", "article", "a")
+        if node.end > node.start and node.tag not in ("html", "body", "main", "article", "a")
     ]
     banners: list[Node] = []
     candidates = 0
-    for node, label in labelled if _SUBJECT.search("".join(tree.pieces)) else ():
+    for node, label in labelled:
         if banners and banners[-1].holds(node):
             continue
         floats = node.look.fixed or node.tag == "dialog" or "dialog" in explicit_role(node)
@@ -54,16 +58,16 @@ def remove_banners(tree: Tree) -> list[Node]:
     return banners
 
 
-def is_wall(tree: Tree, copy: str, images: list[ImageUse], *, had_banner: bool) -> bool:
-    if len(copy) > _MAX_BANNER:
+def is_wall(tree: Tree, copy: str, images: list[ImageUse], banners: list[Node]) -> bool:
+    if len(copy) > _MAX_BANNER or any(map(_is_content, images)):
         return False
-    if any(_is_content(image) for image in images):
-        return False
-    if had_banner:
-        own = (
-            p for p, owner in zip(tree.pieces, tree.owners, strict=True) if not owner.context.margin
-        )
-        return sum(len(piece.strip()) for piece in own) < _LEAST_CONTENT
+    if banners:
+        pieces = zip(tree.pieces, tree.owners, strict=True)
+        rest = tidy("".join(piece for piece, owner in pieces if not owner.context.margin))
+        if len(rest) > _SITE_NAME or any(map(str.isdigit, rest)):
+            return len(rest) < _NOTICE and bool(_SUBJECT.search(rest) and _PLEA.search(rest))
+        embedded = (*tree.tagged["form"], *tree.tagged["iframe"])
+        return all(any(banner.holds(each) for banner in banners) for each in embedded)
     buttons = " ".join(tree.text(each, 10) for each in tree.tagged["button"][:20])
     buttons += " ".join(each.get("value") for each in tree.tagged["input"][:20])
     return bool(_PLEA.search(buttons)) and _asks_consent(copy + buttons) and not tree.tagged["nav"]

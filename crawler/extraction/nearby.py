@@ -6,6 +6,7 @@ It is judged from the tree and never from pixels, so that rendering a page does 
 from bisect import bisect_left
 from itertools import accumulate
 
+from crawler.extraction.pointers import hints
 from crawler.extraction.tree import Node, Tree, tidy
 
 BEFORE, AFTER, INSIDE = 300, 700, 1500  # characters
@@ -53,7 +54,7 @@ class Surroundings:
         inside = self.visible(image, image)
         same_line = tidy(before.rpartition("\n")[2] + " " + after.partition("\n")[0])
         touching = same_line or tidy(after).partition("\n")[0] or tidy(before).rpartition("\n")[2]
-        return tidy(f"{before} {inside} {after}"), touching
+        return tidy(("\n" if image.is_block else " ").join((before, inside, after))), touching
 
     def _caption_in(self, holder: Node) -> Node | None:
         if holder.tag != "figure" and self._count_pictures(holder) > 1:
@@ -74,6 +75,8 @@ class Surroundings:
             length = self._length(start, end)
             if length > _ONE_THOUGHT or (length and branch.tag in _SELF_CONTAINED):
                 break
+            if branch is image.context.margin and not _may_be_hero(image):
+                break
             parent, place = branch.parent, branch.place
             if len(parent.children) > 1:
                 is_unit = length >= _ENOUGH and branch.is_block and branch.tag not in _IN_FLOW
@@ -83,7 +86,9 @@ class Surroundings:
                 later = parent.children[place + 1 : place + 1 + _MAX_SIBLINGS]
                 rival_before = self._rival(branch, earlier) if open_before else None
                 rival_after = self._rival(branch, later) if open_after else None
-                if length and any(_alike(branch, each) for each in (rival_before, rival_after)):
+                # A background with text in it is a card itself.
+                peers = earlier[:2] + later[:2] if branch is image else [rival_before, rival_after]
+                if length and any(_alike(branch, each) for each in peers):
                     break  # one card among several
                 if open_before:
                     start = rival_before.end if rival_before else parent.start
@@ -150,9 +155,15 @@ class Surroundings:
         return found
 
 
-def _alike(one: Node, other: Node | None) -> bool:
+def _may_be_hero(image: Node) -> bool:
+    """Whether it could be a banner in the site's header, above the heading that it repeats."""
+    is_logo = image.context.control or "logo" in hints(image) or "logo" in image.get("src").lower()
+    return image.context.landmark == "banner" and not is_logo
+
+
+def _alike(one: Node, other: Node | str | None) -> bool:
     """Whether they are made from the same pattern, as cards or slides are."""
-    if other is None or one.tag != other.tag:
+    if not isinstance(other, Node) or one.tag != other.tag:
         return False
     ours, theirs = one.get("class").split(), other.get("class").split()
     return ours == theirs or 2 * len(set(ours) & set(theirs)) >= max(len(ours), len(theirs))

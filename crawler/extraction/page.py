@@ -9,7 +9,7 @@ from crawler.extraction.cascade import Cascade, LoadStylesheet
 from crawler.extraction.metadata import Metadata
 from crawler.extraction.parsing import parse, tokens
 from crawler.extraction.placements import placed_images
-from crawler.extraction.signs import INERT, scripts_of, signs_of, template_of
+from crawler.extraction.signs import layout_of, scripts_of, signature, signs_of
 from crawler.extraction.tree import HEADINGS, MAX_ELEMENTS, Node, Tree
 from crawler.extraction.uses import Recorder
 from crawler.records import Page
@@ -26,7 +26,7 @@ class Extracted:
     inline: dict[str, bytes]  # the files of the page's "inline:" addresses
     walled: bool  # there is nothing but a request for consent
     signs: frozenset[str] = frozenset()  # that rendering may show more
-    template: str = ""
+    template: str = ""  # shared by pages with the same layout and signs
 
 
 def extract(
@@ -50,9 +50,9 @@ def extract(
         loaded=not scripts_of(tree),
         shortfall=shortfall or cascade.shortfall,
     )
-    template = template_of(tree)
-    signs = signs_of(tree, cascade, url, template, found.page.copy)
-    return replace(found, signs=signs, template=template if signs else template + INERT)
+    layout = layout_of(tree)
+    signs = signs_of(tree, cascade, url, layout, found.page.copy)
+    return replace(found, signs=signs, template=signature(layout, signs))
 
 
 def read_tree(
@@ -69,7 +69,7 @@ def read_tree(
         links[target] = None
     images = list(filter(None, map(recorder.use, placed[:MAX_USES])))
     copy = tree.text(tree.root)
-    walled = consent.is_wall(tree, copy, images, had_banner=bool(banners))
+    walled = consent.is_wall(tree, copy, images, banners)
     shown = {(each.control.href, each.asset) for each in images if each.control}
     for node, address in linked_images[:MAX_USES]:
         use = recorder.link(node, address)

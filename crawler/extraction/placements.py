@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from crawler.extraction.addresses import IMAGE_FILE, locate
+from crawler.extraction.assets import asset_of
 from crawler.extraction.names import IMAGE_ROLES, reference_of, role_of
 from crawler.extraction.sources import (
     LAZY_BACKGROUNDS,
@@ -58,8 +59,8 @@ def _images(tree: Tree) -> list[Placed]:
 def _without_twins(scripted: list[Placed], fallbacks: list[Placed]) -> list[Placed]:
     """Joins each image in a noscript element with the lazy image that it stands in for."""
     by_index = {each.node.index: each for each in reversed(scripted)}
-    by_address = {
-        address: each
+    by_asset = {
+        asset_of(address): each
         for each in scripted
         if each.source
         for address in (each.source.address, *each.source.variants)
@@ -68,13 +69,14 @@ def _without_twins(scripted: list[Placed], fallbacks: list[Placed]) -> list[Plac
         if fallback.source is None or fallback.spacer:
             continue  # a tracking pixel that no visitor with JavaScript gets
         index = fallback.node.index
-        twin = by_address.get(fallback.source.address)
+        twin = by_asset.get(asset_of(fallback.source.address))
         for neighbour in () if twin else filter(None, map(by_index.get, (index - 2, index + 1))):
             if neighbour.source is None or is_stand_in(neighbour.source.address):
                 neighbour.source, neighbour.spacer = fallback.source, False
                 twin = neighbour
                 break
-            if neighbour.source.lazy and neighbour.node.get("alt") == fallback.node.get("alt"):
+            alt = fallback.node.get("alt")
+            if neighbour.source.lazy and alt and alt == neighbour.node.get("alt"):
                 twin = neighbour
                 break
         if twin and twin.source:

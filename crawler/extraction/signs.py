@@ -13,7 +13,6 @@ from crawler.extraction.cascade import Cascade
 from crawler.extraction.metadata import source_of
 from crawler.extraction.tree import Node, Tree
 
-INERT = " inert"
 _SHELL_COPY = 200  # characters
 _PLACEHOLDER_TEXT = 40
 _SCRIPT_SAMPLE = 4000
@@ -27,8 +26,8 @@ def scripts_of(tree: Tree) -> list[Node]:
     return [node for node in tree.tagged["script"] if "json" not in node.get("type").lower()]
 
 
-def template_of(tree: Tree) -> str:
-    """Shared by pages with the same frame: the body's kind and its two outer levels."""
+def layout_of(tree: Tree) -> str:
+    """Shared by pages built alike: the body's kind and its two outer levels."""
     body = next(iter(tree.tagged["body"]), tree.root)
     outer = [each for each in body.children[:60] if isinstance(each, Node)]
     inner = [each for node in outer for each in node.children[:30] if isinstance(each, Node)]
@@ -39,12 +38,12 @@ def template_of(tree: Tree) -> str:
     return _digest(" ".join(sorted(kinds)))
 
 
-def is_inert(template: str) -> bool:
-    """Whether its pages have no signs at all."""
-    return template.endswith(INERT)
+def signature(layout: str, signs: frozenset[str]) -> str:
+    """Names a template: the layout, and then the page's signs if it has any."""
+    return f"{layout} {_digest(' '.join(sorted(signs)))}" if signs else layout
 
 
-def signs_of(tree: Tree, cascade: Cascade, url: str, template: str, copy: str) -> frozenset[str]:
+def signs_of(tree: Tree, cascade: Cascade, url: str, layout: str, copy: str) -> frozenset[str]:
     signs = set()
     for frame in (*tree.tagged["iframe"], *tree.tagged["frame"]):
         src = frame.get("src") or frame.get("data-src")
@@ -56,12 +55,12 @@ def signs_of(tree: Tree, cascade: Cascade, url: str, template: str, copy: str) -
     if any("shadowrootmode" in node.attrs for node in tree.tagged["template"]):
         signs.add(f"shadow root {url}")
     if cascade.has_variables:
-        signs.update((f"variables {template}", *(f"style {name}" for name in cascade.image_names)))
+        signs.update((f"variables {layout}", *(f"style {name}" for name in cascade.image_names)))
     scripts = scripts_of(tree)
     if not scripts and not any("onload" in node.attrs for node in tree.tagged["body"]):
         return frozenset(signs)
 
-    signs.add(f"template {template}")
+    signs.add(f"layout {layout}")
     if len(copy) < _SHELL_COPY:
         signs.add(f"shell {url}")
     signs.update(_script(node.get("src"), source_of(node)[:_SCRIPT_SAMPLE]) for node in scripts)

@@ -67,7 +67,7 @@ def image_sources(image: Node) -> list[Source]:
         media = child.get("media")
         if own is None or is_blank(own.address):
             own = source
-        elif not media or _asset(source) == _asset(own):
+        elif not media or asset_of(source.address) == asset_of(own.address):
             formats += [source.address, *source.variants]
         else:
             screens = screens_for(media) & remaining
@@ -78,7 +78,7 @@ def image_sources(image: Node) -> list[Source]:
     variants = tuple(
         each for each in dict.fromkeys([*own.variants, *formats]) if each != own.address
     )
-    distinct = {_asset(source): source for source in reversed(others.values())}
+    distinct = {asset_of(source.address): source for source in reversed(others.values())}
     return [own._replace(variants=variants, screens=remaining), *reversed(distinct.values())]
 
 
@@ -141,7 +141,7 @@ def _source(node: Node) -> Source | None:
     if waiting is None or is_blank(waiting.address):
         return shown
     if shown and not is_stand_in(shown.address):
-        if shown.variants and _asset(shown) == _asset(waiting):
+        if shown.variants and asset_of(shown.address) == asset_of(waiting.address):
             return shown
         return waiting._replace(lazy=False)
     return waiting._replace(lazy=shown is None or shown.address != waiting.address)
@@ -166,7 +166,3 @@ def _choose(base: str, candidates: list[Candidate], *, lazy: bool) -> Source | N
     chosen = legible(located).address
     others = dict.fromkeys(each.address for each in located if each.address != chosen)
     return Source(sharp(chosen), tuple(others), lazy)
-
-
-def _asset(source: Source) -> str:
-    return source.address if source.address.startswith("data:") else asset_of(source.address)

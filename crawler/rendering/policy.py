@@ -3,15 +3,15 @@
 import threading
 from collections import Counter
 from dataclasses import replace
+from zlib import crc32
 
 from msgspec import structs
 
 from crawler.extraction import Extracted
-from crawler.extraction.signs import is_inert
 from crawler.records import ImageUse, Page, Placement
 
 PROBES = 2  # renderings that must show nothing new before a sign is taken as harmless
-MEASURED_PAGES = 40  # rendered for the sizes of their images alone
+MEASURED_PAGES = 40  # until so many are rendered, an unmeasured image is reason enough
 SPOT_CHECK = 50  # one page in so many is rendered in spite of harmless signs
 _NEW_COPY = 8  # characters
 _DRAWN = (Placement.IMG, Placement.BACKGROUND, Placement.ROLE_IMG, Placement.IMAGE_BUTTON)
@@ -19,42 +19,51 @@ _DRAWN = (Placement.IMG, Placement.BACKGROUND, Placement.ROLE_IMG, Placement.IMA
 
 class Policy:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._harmless: Counter[str] = Counter()
-        self._needy: set[str] = set()  # templates in which scripts add things without a sign
-        self._skipped: Counter[str] = Counter()
+        self._needy: set[str] = set()  # layouts in which scripts add things without a sign
+        self._cleared: set[str] = set()  # templates
         self._measured: dict[tuple[str | None, str], ImageUse] = {}
-        self._measurings = 0
+        self._renderings = 0
+
+    def wants(self, static: Extracted) -> bool:
+        with self._lock:
+            if _layout(static.template) in self._needy or self._is_doubtful(static):
+                return True
+            if static.signs:
+                self._cleared.add(static.template)
+                if crc32(static.page.url.encode()) % SPOT_CHECK == 0:
+                    return True
+            return self._renderings < MEASURED_PAGES and any(map(self._is_new, static.page.images))
 
     def claim(self, static: Extracted) -> bool:
-        """Whether to render the page."""
+        """As `wants`, from a caller that will now render the page."""
         with self._lock:
-            if static.template in self._needy or self._is_doubtful(static):
-                return True
-            if self._measurings < MEASURED_PAGES and any(map(self._is_new, static.page.images)):
-                self._measurings += 1
-                return True
-            self._skipped[static.template] += bool(static.signs)
-            return bool(static.signs) and self._skipped[static.template] % SPOT_CHECK == 0
+            wanted = self.wants(static)
+            self._renderings += wanted
+            return wanted
 
     def learn(self, static: Extracted, rendered: Page) -> None:
         adds = _adds_anything(static.page, rendered)
+        by_asset = {use.asset: use for use in rendered.images}
         with self._lock:
             if not adds and not rendered.shortfall:
                 self._harmless.update(static.signs)
-            elif adds and not self._is_doubtful(static):
-                self._needy.add(static.template)
+                if not self._is_doubtful(static):
+                    self._cleared.add(static.template)
+            elif adds and static.signs and not self._is_doubtful(static):
+                self._needy.add(_layout(static.template))
+            if self._renderings > MEASURED_PAGES:
+                return  # so that memory stays bounded
             for use in filter(self._is_new, rendered.images):
                 self._measured[use.asset, use.selector] = use
             for use in filter(self._is_new, static.page.images):  # a script has moved it
-                self._measured[use.asset, use.selector] = next(
-                    (each for each in rendered.images if each.asset == use.asset), use
-                )
+                self._measured[use.asset, use.selector] = by_asset.get(use.asset, use)
 
     def may_skip(self, template: str) -> bool:
+        layout = _layout(template)
         with self._lock:
-            probed = is_inert(template) or self._harmless[f"template {template}"] >= PROBES
-            return probed and template not in self._needy
+            return template == layout or (template in self._cleared and layout not in self._needy)
 
     def with_known_sizes(self, static: Extracted) -> Extracted:
         """Lends the page what was measured of the same images in the same places elsewhere."""
@@ -80,6 +89,10 @@ class Policy:
         if not use.url or use.spacer or use.placement not in _DRAWN:
             return False
         return (use.asset, use.selector) not in self._measured
+
+
+def _layout(template: str) -> str:
+    return template.partition(" ")[0]
 
 
 def _adds_anything(static: Page, rendered: Page) -> bool:

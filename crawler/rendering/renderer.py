@@ -59,7 +59,10 @@ class Renderer:
         """Blocks while the page is rendered. A failure gives `static` with a shortfall."""
         if self._mode == "never":
             return static
-        with self._tabs:  # deciding only now, to profit from the pages ahead in the queue
+        if self._mode == "auto" and not self._policy.wants(static):
+            return self._policy.with_known_sizes(static)
+        with self._tabs:
+            # The pages ahead in the queue may have settled the matter.
             if self._mode == "auto" and not self._policy.claim(static):
                 return self._policy.with_known_sizes(static)
             try:
