@@ -39,7 +39,7 @@ def _close_ups(data: Path, photos: list[Path]) -> Iterator[Case]:
         word = max(outlines, key=lambda outline: np.ptp(outline, axis=0).prod())
         reach = np.ptp(word, axis=0).max() * np.array([1.1, 0.7])
         with Image.open(path) as photo:
-            corners = (word.mean(axis=0) + [-reach, reach]).clip(0, photo.size)
+            corners = (word.mean(axis=0) + np.array([-reach, reach])).clip(0, photo.size)
             out = io.BytesIO()
             photo.crop(tuple(corners.ravel())).save(out, "JPEG", quality=85)
         yield Case("close-up of a sign", Role.SCENE, out.getvalue())

@@ -1,6 +1,10 @@
 """What the rules about an image's words share: which are missing, and how sure that is."""
 
 import re
+from collections.abc import Callable
+from functools import wraps
+
+from msgspec.structs import replace
 
 from auditor.rules import roles
 from auditor.rules.drafts import draft_alt, draft_html
@@ -10,7 +14,7 @@ from auditor.rules.frame import PASSED, OnPage, Verdict
 from auditor.rules.matching import Copy, Gap, Phrase, Wording
 from auditor.rules.subjects import Image, PageView, Subject
 from auditor.rules.wording import quoted
-from crawler.records import Placement
+from crawler.records import ImageUse, Placement
 
 WORDED = frozenset({Role.GRAPHIC, Role.DOCUMENT})
 # The others name a file without showing it.
@@ -22,7 +26,10 @@ SHOWN = frozenset(Placement) - {
     Placement.SITEMAP,
 }
 QUOTED_LINES = 4
+LABEL_WORDS, NAME_WORDS = 8, 4
 _WAITS_ITS_TURN = re.compile(r"slid|carousel|swiper|slick|owl|gallery|modal|popup|tab|mobile")
+
+Check = Callable[[Subject], Verdict | OnPage]
 
 
 def wording_of(image: Image) -> Wording:
@@ -41,18 +48,48 @@ def is_shown(subject: Subject) -> bool:
 
 def beside(subject: Subject) -> Gap:
     """What the visible text that belongs with the image leaves out."""
-    use = subject.use
-    short = wording(subject).missing_from(use.caption, use.control.text if use.control else "")
-    return short.left_by_page(Copy(use.nearby_text)) if use.nearby_text and short.terms else short
+    use, words = subject.use, wording(subject)
+    gap = words.missing_from(use.caption, use.control.text if use.control else "")
+    nearby = use.nearby_text
+    if len(words.whole.terms) == 1:  # a lone word turns up in prose by chance
+        nearby = "\n".join(block for block in nearby.split("\n") if block.count(" ") < LABEL_WORDS)
+    return gap.left_by_page(Copy(nearby)) if nearby and gap.terms else gap
+
+
+def shared_by_like_uses(check: Check) -> Check:
+    """The text around a banner differs on every page, but seldom in what it carries."""
+
+    @wraps(check)
+    def shared(subject: Subject) -> Verdict | OnPage:
+        return subject.derived(_first_alike).derived(check)
+
+    return shared
+
+
+def _first_alike(subject: Subject) -> Subject:
+    use = replace(subject.use, nearby_text="", adjacent_text="", caption="", markup="")
+    return subject.image.derived(_firsts).setdefault((use, subject.derived(beside)), subject)
+
+
+def _firsts(image: Image) -> dict[tuple[ImageUse, Gap], Subject]:
+    return {}
 
 
 def spoken_text(subject: Subject) -> str:
     """All that a screen reader has in place of the image."""
     use = subject.use
-    texts = [use.name or use.alt or "", use.description, use.inner_text, *use.area_names]
-    if use.control:
-        texts.append(use.control.name)
+    # A waiting slide is hidden for now, and will be announced when its turn comes.
+    silenced = use.role == "presentation" or (use.hidden and not use.invisible)
+    texts = [] if silenced else [use.name or use.alt or "", use.description]
+    texts += [use.inner_text, *use.area_names, use.control.name if use.control else ""]
     return "\n".join(dict.fromkeys(filter(None, map(str.strip, texts))))
+
+
+def is_maybe_a_name(subject: Subject) -> bool:
+    """A few words in a doubtful role may be a logo or a label. One question about it is enough."""
+    whole = wording(subject).whole
+    doubtful = subject.image.guess.confidence < roles.SURE
+    return doubtful and len(whole.terms) <= NAME_WORDS and not whole.facts
 
 
 def served_copy(view: PageView) -> Copy:

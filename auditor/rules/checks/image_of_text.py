@@ -7,18 +7,21 @@ from auditor.rules.roles.vocabulary import LETTERING
 from auditor.rules.subjects import Subject
 
 
+@gaps.shared_by_like_uses
 def check(subject: Subject) -> Verdict | OnPage:
     if not gaps.is_shown(subject) or is_chart(subject.reading):
         return INAPPLICABLE
     gap = subject.derived(gaps.beside)
     if gap.is_closed:
         return PASSED
+    if gaps.is_maybe_a_name(subject) and not subject.derived(gaps.spoken_text):
+        return INAPPLICABLE  # text-not-in-alt already asks about it
     # An alt that describes the lettering suggests that its look is the point, which WCAG allows.
     specimen = LETTERING.search(subject.use.name.lower())
     raised = Verdict(
         gaps.failed_if(subject, gap.is_plain and not specimen),
-        f"The wording {gaps.quote(gap)} is part of the picture, so visitors cannot enlarge it "
-        "cleanly, recolour it or copy it.",
+        f"The image says {gaps.quote(gap)}. As pixels, these words cannot be enlarged cleanly, "
+        "recoloured or copied.",
         proposal=gaps.html(subject),
         severity=Severity.MEDIUM if subject.role is Role.DOCUMENT else Severity.LOW,
         prominence=gap.prominence,

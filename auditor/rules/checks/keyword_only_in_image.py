@@ -10,6 +10,7 @@ from auditor.rules.subjects import Image, PageView, Site, Subject
 from auditor.rules.wording import quoted
 
 
+@gaps.shared_by_like_uses
 def check(subject: Subject) -> Verdict | OnPage:
     keywords = subject.site.derived(_keywords)
     if not keywords or not gaps.is_shown(subject):

@@ -9,6 +9,7 @@ from crawler.records import Control, Placement
 LONGEST_LABEL = 6  # words; nobody says a whole banner aloud to click it
 
 
+@gaps.shared_by_like_uses
 def check(subject: Subject) -> Verdict:
     use = subject.use
     control = use.control

@@ -27,6 +27,7 @@ def _luminance(colour: Colour) -> float:
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
+@gaps.shared_by_like_uses
 def check(subject: Subject) -> Verdict:
     if not gaps.is_shown(subject):
         return INAPPLICABLE

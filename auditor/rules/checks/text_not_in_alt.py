@@ -18,6 +18,7 @@ HEADLINE_WORDS = 4
 UNNAMED = 0.75  # of a logo's words; the text beside it need not repeat its slogan
 
 
+@gaps.shared_by_like_uses
 def check(subject: Subject) -> Verdict | OnPage:
     if not gaps.is_shown(subject):
         return INAPPLICABLE
@@ -45,6 +46,9 @@ def _raised(subject: Subject, gap: Gap, spoken: str) -> Verdict:
     elif use.placement is Placement.BACKGROUND:
         fault = "but it is a CSS background, which screen readers skip"
         fix = "Put the words on the page as real text, or use an img element with this alt text."
+    elif (use.alt or use.name).strip():
+        fault = "but it is hidden from screen readers"
+        fix = "Remove its aria-hidden or presentation role, and put its words in its alt text."
     elif use.alt is None:
         fault = "but it has no alt text, so a screen reader cannot say so"
     else:

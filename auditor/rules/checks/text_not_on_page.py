@@ -13,11 +13,14 @@ from crawler.records import Placement
 SEVERITIES = (Severity.HIGH, Severity.MEDIUM, Severity.LOW, Severity.LOW)
 
 
+@gaps.shared_by_like_uses
 def check(subject: Subject) -> Verdict | OnPage:
     if not gaps.is_shown(subject) and subject.use.placement is not Placement.LINK:
         return INAPPLICABLE
+    if gaps.is_maybe_a_name(subject):
+        return INAPPLICABLE
     whole = gaps.wording(subject).whole
-    spoken = Copy(subject.derived(gaps.spoken_text))
+    spoken = Copy(f"{subject.use.alt or ''}\n{subject.derived(gaps.spoken_text)}")
     chart = is_chart(subject.reading)
     if chart and whole.left_by(spoken).share < 0.75:
         return PASSED  # a chart's labels are not copy, and it has been described

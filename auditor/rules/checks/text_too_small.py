@@ -12,6 +12,7 @@ PHONE_WIDTH = 390
 SHARE = 0.25  # of the image's words; a line of small print alone is no fault
 
 
+@gaps.shared_by_like_uses
 def check(subject: Subject) -> Verdict:
     use, reading = subject.use, subject.reading
     # A background is cropped rather than shrunk to its element.
@@ -22,8 +23,11 @@ def check(subject: Subject) -> Verdict:
     if not width:
         return INAPPLICABLE  # not shown on phones
     scale = width / reading.width
+    # A page that is not made for phones shrinks its real text too, and no image is to blame.
+    fair_width = max(width, min(PHONE_WIDTH, use.desktop_size[0] if use.desktop_size else 0))
+    least = subject.limit(SMALLEST) * reading.width / fair_width
     gap = subject.derived(gaps.beside)
-    small = tuple(p for p in gap.phrases if p.line.height * scale < subject.limit(SMALLEST))
+    small = tuple(p for p in gap.phrases if p.line.height < least)
     share = sum(phrase.weight for phrase in small) / (gap.wording.weight or 1)
     if share < SHARE and not set(small).intersection(gap.facts):
         return PASSED

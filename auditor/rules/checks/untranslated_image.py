@@ -9,6 +9,7 @@ SENTENCE = 3  # words; fewer may be a name, or the same in both languages
 FOREIGN = 0.75  # share of the words that the page's own text uses nowhere
 
 
+@gaps.shared_by_like_uses
 def check(subject: Subject) -> Verdict | OnPage:
     if not gaps.is_shown(subject):
         return INAPPLICABLE

@@ -21,15 +21,18 @@ SLACK = 3  # words, beyond one between each two terms
 COUNTRY_CODE = 3  # digits at most
 
 
+def reach_of(terms: Sequence[Term]) -> int:
+    """How many words apart the terms may stand and still be saying one thing."""
+    return 2 * len(terms) + SLACK
+
+
 class Block:
     """One paragraph, heading or cell, taken apart. Only a block with a clue in it gets this far."""
 
     def __init__(self, text: str) -> None:
         self._text = text
         self._tokens = tokens(text)
-        self._places: dict[str, list[int]] = {}
-        for place, token in enumerate(self._tokens):
-            self._places.setdefault(value(token) if is_number(token) else token, []).append(place)
+        self._distinct = set(self._tokens)
 
     def places_of(self, term: Term) -> list[int]:
         """Where the term stands, counted in tokens."""
@@ -38,14 +41,14 @@ class Block:
             return self._phone(term.whole_number)
         if is_unspaced(token):
             return [place for place, written in enumerate(self._tokens) if token in written]
-        forms = [form for form in term.forms if form in self._places]
-        if is_number(token):
-            forms += [short for short, long in self._afternoon.items() if long in term.forms]
-        else:
-            alike = {word for clue in term.clues for word in self._places if clue in word}
-            forms += [word for word in alike if resembles(token, word, term.sure)]
-        found = [place for form in forms for place in self._places.get(form, ())]
-        return found if found or is_number(token) else self._in_parts(token)
+        same = self._distinct & term.forms
+        same.update([written for written, worth in self._values if worth in term.forms])
+        if not is_number(token):
+            alike = {word for clue in term.clues for word in self._distinct if clue in word}
+            same.update([word for word in alike if resembles(token, word, term.sure)])
+            if not same:
+                return self._in_parts(token)
+        return [place for place, written in enumerate(self._tokens) if written in same]
 
     def _in_parts(self, token: str) -> list[int]:
         """Where it is several of the block's words with the spaces dropped."""
@@ -55,8 +58,8 @@ class Block:
                 return [self._breaks[start]]
             start = self._joined.find(token, start + 1)
         for cut in range(SHORTEST_PART, len(token) - SHORTEST_PART + 1):
-            if token[:cut] in self._places and token[cut:] in self._places:
-                return self._places[token[:cut]]
+            if token[:cut] in self._distinct and token[cut:] in self._distinct:
+                return [self._tokens.index(token[:cut])]
         return []
 
     def _phone(self, number: str) -> list[int]:
@@ -74,8 +77,11 @@ class Block:
         return found
 
     @cached_property
-    def _afternoon(self) -> dict[str, str]:
-        return afternoon_times(self._text)
+    def _values(self) -> list[tuple[str, str]]:
+        """Each number as written, with what it is worth; "5pm" is also worth 17."""
+        values = [(token, value(token)) for token in self._distinct if token < ":"]
+        times = afternoon_times(self._text) if values else {}
+        return values + [(token, times[worth]) for token, worth in values if worth in times]
 
     @cached_property
     def _joined(self) -> str:
@@ -97,48 +103,42 @@ class Copy:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._squashed = squash(text)
-        self._known: dict[Term, list[int]] = {}
+        self.letters = squash(text)
 
-    def quotes(self, letters: str) -> bool:
-        """Whether a block holds these squashed letters in a row."""
-        return letters in self._squashed
-
-    def hints_at(self, term: Term) -> bool:
-        """False only if the term is absent; far quicker than `places_of`."""
-        return any(map(self._squashed.__contains__, term.clues))
+    def blocks_over(self, start: int, end: int) -> str:
+        """The text of the blocks that this stretch of `letters` touches."""
+        first = self.letters.count("\n", 0, start)
+        return "\n".join(self._blocks[first : first + self.letters.count("\n", start, end) + 1])
 
     def places_of(self, term: Term) -> list[int]:
         """Roughly where the term stands, counted in words from the start."""
-        if term not in self._known:
-            self._known[term] = [
-                self._starts[number] + place
-                for number in self._suspects(term)
-                for place in _block(self._blocks[number]).places_of(term)
-            ]
-        return self._known[term]
+        return [
+            self._starts[number] + place
+            for number in self._suspects(term)
+            for place in _block(self._blocks[number]).places_of(term)
+        ]
 
     def nearest(self, terms: Sequence[Term]) -> set[Term]:
         """The weightiest set of the terms that stand close together, in any order."""
-        reach = 2 * len(terms) + SLACK
+        reach = reach_of(terms)
         hits = sorted(((at, t) for t in terms for at in self.places_of(t)), key=itemgetter(0))
         latest: dict[Term, int] = {}
         best: set[Term] = set()
         for place, term in hits:
             latest[term] = place
             close = {other for other, at in latest.items() if place - at <= reach}
-            if weight_of(close) > weight_of(best):
+            if not close <= best and weight_of(close) > weight_of(best):
                 best = close
         return best
 
     def mentions(self, terms: Sequence[Term]) -> bool:
         """Whether all of the terms stand close together."""
-        hinted = bool(terms) and all(map(self.hints_at, terms))
-        return hinted and len(self.nearest(terms)) == len(terms)
+        present = bool(terms) and all(map(self._suspects, terms))
+        return present and len(self.nearest(terms)) == len(terms)
 
     def _suspects(self, term: Term) -> set[int]:
         """The numbers of the blocks that hold a clue."""
-        squashed = self._squashed
+        squashed = self.letters
         suspects = set()
         for clue in term.clues:
             number, counted = 0, 0
@@ -156,4 +156,4 @@ class Copy:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return list(accumulate((block.count(" ") + 2 for block in self._blocks), initial=0))
+        return list(accumulate([block.count(" ") + 2 for block in self._blocks], initial=0))

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from auditor.rules.matching.copy import Copy
 from auditor.rules.matching.terms import FUNCTION_WORDS
@@ -48,7 +49,7 @@ class SiteCopy:
         lists = sorted(filter(None, map(self._pages_with.get, sorted(keys))), key=len)
         if 2 * len(lists) < len(keys) or not keys:
             return Whereabouts(None, certain=bool(keys))
-        votes = Counter(page for pages in lists[:RAREST_WORDS] for page in pages)
+        votes = Counter(chain.from_iterable(lists[:RAREST_WORDS]))
         for page, _ in votes.most_common(PAGES_TRIED):
             address, text = self._pages[page]
             if gap.left_by_page(Copy(text)).is_closed:

@@ -23,7 +23,7 @@ FUNCTION_WEIGHT, NUMBER_WEIGHT, PAIR_WEIGHT = 0.1, 1.5, 0.6
 PHONE_DIGITS = range(7, 16)
 
 _PRICE_OR_TIME = re.compile(
-    r"[$£€¥₹]\s?\d|\d\s?(?:[%¢$£€円元]|[ap]\.?m\b)|\d[.,:]\d\d(?!\d)", re.IGNORECASE
+    r"[$£€¥₹]\s?\d|\d\s?(?:[%¢$£€円元]|(?<=\d\d)c\b|[ap]\.?m\b)|\d[.,:]\d\d(?!\d)", re.IGNORECASE
 )
 _CONTACT = re.compile(r"\d(?:[ ().-]{0,2}\d){6}|\w@\w+\.\w")
 
@@ -164,7 +164,7 @@ def _numbers(run: list[_Piece], scale: float, times: dict[str, str]) -> Iterator
     for piece in run:
         worth = value(piece.token)
         forms = {worth, times.get(worth, worth), *SYNONYMS.get(worth, ())}
-        clues = {digits(form) or form for form in forms}
+        clues = {digits(form).lstrip("0") or form.replace(".", "") for form in forms}
         hour, _, minutes = worth.partition(".")
         if len(hour) == 2 and "13" <= hour <= "23":
             clues.add(f"{int(hour) - 12}{minutes}")

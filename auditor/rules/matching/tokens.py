@@ -15,7 +15,18 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Accents, and the optional vowel points of Hebrew and Arabic. Indic vowel signs are letters.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f]")
 _SPELT_OUT = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'", "´": "'"}
+    {
+        "ø": "o",
+        "ł": "l",
+        "đ": "d",
+        "ı": "i",
+        "¢": "c",
+        "æ": "ae",
+        "œ": "oe",
+        "’": "'",
+        "‘": "'",
+        "´": "'",
+    }
     | dict.fromkeys("\u00ad\u200b\u200c\u200d™®©", "")
 )
 _SEPARATORS = (string.punctuation + " \t\r\f\v").encode()
@@ -27,15 +38,13 @@ _DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[015](?=[a-z])|(?<![0-9.,:])0(?=[a-z]{2}
 _LOOK_ALIKES = str.maketrans("oli015", "011ols")
 _THOUSANDS = re.compile(r"(?<=[0-9])[.,](?=[0-9]{3}(?![0-9]))")
 _CLOCK = re.compile(r"\b(1[0-2]|0?[1-9])((?:[.:][0-5][0-9])?) ?([ap])\.?m\b")
-_CENTS = re.compile(r"(?<![0-9.,])([0-9]{2}) ?¢")
+_CENTS = re.compile(r"(?<![0-9.,])([0-9]{2})c\b")
 
 
 def fold(text: str) -> str:
     """Lower case without accents; beyond ASCII, only letters are left."""
     if text.isascii():
         return text.lower()
-    if "¢" in text:
-        text = _CENTS.sub(r"0.\1", text)
     return _NOT_ASCII.sub(lambda run: _fold_run(run[0]), text).lower()
 
 
@@ -54,6 +63,7 @@ def tokens(text: str) -> list[str]:
     folded = fold(text).replace("'", "")
     if not _HAS_DIGIT.search(folded):
         return _TOKEN.findall(folded)
+    folded = _CENTS.sub(r"0.\1", folded)
     for misread in (_LETTER_IN_NUMBER, _DIGIT_IN_WORD):
         folded = misread.sub(lambda found: found[0].translate(_LOOK_ALIKES), folded)
     return _TOKEN.findall(folded)
@@ -69,6 +79,8 @@ def is_unspaced(token: str) -> bool:
 
 def value(number: str) -> str:
     """One spelling for "9,90" and "9.9", for "1,000" and "1000", for "09:00" and "9"."""
+    if number.isdigit():
+        return number.lstrip("0") or "0"
     if number[0] != "0":
         number = _THOUSANDS.sub("", number)
     whole, *parts = re.split("[.,:]", number)

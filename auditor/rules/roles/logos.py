@@ -34,7 +34,16 @@ def _from_page(sight: Sight) -> float:
     leads_home = use.control and _FRONT_PAGE.fullmatch(use.control.href or "")
     if leads_home and "home" not in sight.text:
         odds += 4 if use.landmark in ("banner", "navigation") else 2.5
+    if _names_a_host(sight, use.control.href if use.control else None, use.url):
+        odds += 3
     return odds - 3 * (use.placement is Placement.IMAGE_BUTTON)
+
+
+def _names_a_host(sight: Sight, *addresses: str | None) -> bool:
+    """A logo spells the site that it links to, or the site that it is on."""
+    hosts = squash(" ".join("".join((address or "").split("/")[2:3]) for address in addresses))
+    names = [squash(line.text) for line in sight.lines]
+    return sight.word_count <= MOST_WORDS and any(len(n) > 3 and n in hosts for n in names)
 
 
 def _from_words(sight: Sight, business: Business) -> float:
