@@ -1,7 +1,7 @@
 """The crawler against Scrapy, on a generated site, with the rate limit lifted.
 
-Both run the same extraction on every page and fetch every image once. Each run is a process of its
-own, timed from start to exit; memory and CPU time include its children.
+Both run the same extraction on every page, with no browser, and fetch every image once. Each run is
+a process of its own, timed from start to exit; memory and CPU time include its children.
 
 usage: python -m benchmarks.crawl [--pages 500 5000] [--latency 0.05] [--own-images 1]
 """
@@ -31,7 +31,7 @@ def with_altspot(start: str) -> Counter[str]:
     from crawler.plan import Plan
 
     allowed = frozenset({host_and_port(start)})
-    plan = Plan(start, max_pages=10**6, max_images=10**6, rate=0, allowed_hosts=allowed)
+    plan = Plan(start, 10**6, 10**6, rate=0, render="never", allowed_hosts=allowed)
     found: Counter[str] = Counter()
     with Crawl(plan) as crawl:
         for event in crawl.events():

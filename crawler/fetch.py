@@ -27,9 +27,10 @@ from crawler.threads import Threads
 MB = 2**20
 CONNECT_SECONDS = 10
 ANSWER_SECONDS = 30  # until the headers are in
-BODY_SECONDS = 60
+BODY_SECONDS = 20  # and more for each byte that arrives, which a drip cannot keep up with
+SLOWEST_BYTES_A_SECOND = 32 * 1024
+MAX_EARNED_SECONDS = 100
 ERROR_BODY_BYTES = 64 * 1024
-SMALL_BODY_BYTES = MB // 2
 LARGE_BODIES_AT_ONCE = 3  # of each kind
 FIRST_RETRY_SECONDS = 1.0
 TRIES = {429: 4, 503: 3, 408: 2, 500: 2, 502: 2, 504: 2}
@@ -40,11 +41,12 @@ class Kind:
     name: str
     accept: str
     max_bytes: int  # after decompression
+    large_bytes: int = MB  # only a few bodies over this are in memory at once
     truncates: bool = False  # keep the start of a longer body
     urgent: bool = False  # a page is waiting on it
 
 
-PAGE = Kind("page", "text/html,application/xhtml+xml,*/*;q=0.8", 15 * MB)
+PAGE = Kind("page", "text/html,application/xhtml+xml,*/*;q=0.8", 15 * MB, 2 * MB)
 IMAGE = Kind("image", "image/avif,image/webp,image/svg+xml,image/*,*/*;q=0.8", 25 * MB)
 SHOWN_IMAGE = Kind("shown image", IMAGE.accept, IMAGE.max_bytes, urgent=True)
 RESOURCE = Kind("style sheet or script", "*/*", 15 * MB, urgent=True)
@@ -136,21 +138,26 @@ class Fetcher:
         sent = {"accept": kind.accept, **headers, **secrets}
         if "cookie" in headers and "cookie" in secrets:
             sent["cookie"] = f"{secrets['cookie']}; {headers['cookie']}"
+        window = host.windows[kind.name]
         tries = 0
         while True:
             tries += 1
             try:
-                reply = await self._send(url, kind, sent, host)
+                async with window:
+                    await host.turn(urgent=kind.urgent)
+                    sent_at = time.monotonic()
+                    reply = await self._exchange(url, kind, sent, window)
             except (aiohttp.ClientError, OSError) as error:
-                if tries == 1 and host.has_answered and not isinstance(error, TimeoutError):
-                    await asyncio.sleep(FIRST_RETRY_SECONDS)
-                    continue
                 skip = network_failure(url, error)
                 if not isinstance(error, aiohttp.ClientPayloadError):
-                    await host.failed(skip)
-                raise skip from None
-            if not await self._wait_to_retry(reply, tries, host):
-                return reply
+                    await host.failed(skip, sent_at)
+                is_dead = isinstance(error, aiohttp.ClientConnectorError) and not host.has_answered
+                if tries > 1 or is_dead or isinstance(error, TimeoutError):
+                    raise skip from None
+                await asyncio.sleep(FIRST_RETRY_SECONDS)
+            else:
+                if not await _wait_to_retry(reply, tries, host, sent_at):
+                    return reply
 
     async def _pass_guard(self, origin: str) -> None:
         """Asked here as well, because aiohttp takes an IP address past its resolver."""
@@ -161,35 +168,6 @@ class Fetcher:
             except OSError as error:
                 raise network_failure(origin, error) from None
             self._passed.add(origin)
-
-    async def _wait_to_retry(self, reply: Reply, tries: int, host: Host) -> bool:
-        if reply.status not in TRIES or (skip := refusal(reply)) is None:
-            host.succeeded()
-            return False
-        again = tries < TRIES[reply.status] and not challenger(reply)
-        if reply.status not in (429, 503):
-            await asyncio.sleep(FIRST_RETRY_SECONDS if again else 0)
-            return again
-        if reply.status == 429:
-            host.slow_down()
-        asked = retry_after(reply.headers.get("retry-after", ""))
-        if asked and asked > MAX_PAUSE_SECONDS:
-            host.give_up(skip)
-            again = False
-        if asked or again:
-            await host.pause(asked or FIRST_RETRY_SECONDS * 2 ** (tries - 1))
-        if not again:
-            await host.failed(skip)
-        return again
-
-    async def _send(self, url: str, kind: Kind, headers: dict[str, str], host: Host) -> Reply:
-        window = host.windows[kind.name]
-        await window.enter()
-        try:
-            await host.turn(urgent=kind.urgent)
-            return await self._exchange(url, kind, headers, window)
-        finally:
-            window.leave()
 
     async def _exchange(
         self, url: str, kind: Kind, headers: dict[str, str], window: Window
@@ -217,18 +195,22 @@ class Fetcher:
         self, response: aiohttp.ClientResponse, kind: Kind, deadline: asyncio.Timeout
     ) -> bytes:
         clock = asyncio.get_running_loop().time
-        deadline.reschedule(clock() + BODY_SECONDS)
+        began = clock()
+        deadline.reschedule(began + BODY_SECONDS)
         chunks, size, is_large = [], 0, False
         while size <= kind.max_bytes and (chunk := await response.content.readany()):
             chunks.append(chunk)
             size += len(chunk)
-            if size > SMALL_BODY_BYTES and not (is_large or kind.truncates):
+            if size > kind.large_bytes and not (is_large or kind.truncates):
                 is_large = True
                 if (response.content_length or 0) > kind.max_bytes:
                     raise _too_large(kind)
                 deadline.reschedule(None)
                 await self._wait_for_memory(kind)
-                deadline.reschedule(clock() + BODY_SECONDS)
+                began = clock()
+            if is_large or not response.content.at_eof():
+                earned = min(size / SLOWEST_BYTES_A_SECOND, MAX_EARNED_SECONDS)
+                deadline.reschedule(began + BODY_SECONDS + earned)
         if size > kind.max_bytes and not kind.truncates:
             raise _too_large(kind)
         return b"".join(chunks)[: kind.max_bytes]
@@ -241,6 +223,29 @@ class Fetcher:
             self._holding_large.add(task)
             task.add_done_callback(lambda _: self._large[kind].release())
         await self._room()
+
+
+async def _wait_to_retry(reply: Reply, tries: int, host: Host, sent_at: float) -> bool:
+    """Tells the host how the request went, and returns whether to make it again."""
+    skip = None if reply.status in (200, 304) else refusal(reply)
+    if skip and challenger(reply):
+        host.challenged(skip)
+        return False
+    again = tries < TRIES.get(reply.status, 1)
+    delay = FIRST_RETRY_SECONDS * 2 ** (tries - 1) if again else 0
+    if skip is None or reply.status not in (429, 503):
+        host.succeeded()
+        if again:
+            await asyncio.sleep(delay)
+        return again
+    await host.failed(skip, sent_at, too_fast=reply.status == 429)
+    asked = retry_after(reply.headers.get("retry-after", ""))
+    if asked and asked > MAX_PAUSE_SECONDS:
+        host.give_up(skip)
+        again = False
+    if asked or again:
+        await host.pause(asked or delay)
+    return again
 
 
 def _too_large(kind: Kind) -> Skip:

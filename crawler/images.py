@@ -2,8 +2,10 @@
 
 from collections import deque
 from hashlib import sha256
+from io import BytesIO
 
 from msgspec.structs import replace
+from PIL import Image
 
 from crawler.causes import refusal
 from crawler.events import ImageFetched, ImageSkipped, Notice, Reason, Validators
@@ -19,6 +21,9 @@ from crawler.scope import Scope
 from crawler.web import Web, conditions, modified_at
 
 INLINE = "inline:"
+MAX_SPACER_BYTES = 2048
+MAX_SPACER_SIDE = 2  # pixels
+_SPACER = "It is a tracking pixel, spacer or sprite."
 
 
 class Images:
@@ -74,8 +79,7 @@ class Images:
         """Left to the end, because another page may show the same file in earnest."""
         for url in sorted(self._spacers - self._known):
             step.images[url] = State.SETTLED
-            detail = "It is a tracking pixel, spacer or sprite."
-            step.events.append(ImageSkipped(url, Reason.SPACER, detail))
+            step.events.append(ImageSkipped(url, Reason.SPACER, _SPACER))
 
     async def fetch(self, url: str) -> ImageFetched:
         """Raises Skip."""
@@ -97,6 +101,8 @@ class Images:
             return ImageFetched(url, None, delivery, replace(known, delivery=delivery))
         if skip := refusal(reply):
             raise skip
+        if reply.status == 204 or _is_sliver(reply.body):
+            raise Skip(Reason.SPACER, _SPACER)
         digest = sha256(reply.body).hexdigest()
         validators = Validators(digest=digest, delivery=delivery)
         if reply.url == url:  # a redirect may lead to another file next time
@@ -123,3 +129,14 @@ class Images:
 
 def _is_spacer(use: ImageUse) -> bool:
     return use.spacer or (use.tiled and "sprite" in (use.url or "").lower())
+
+
+def _is_sliver(content: bytes) -> bool:
+    """For spacers that the markup does not give away. Only the header is read."""
+    if len(content) > MAX_SPACER_BYTES:
+        return False
+    try:
+        with Image.open(BytesIO(content), formats=("GIF", "PNG", "JPEG")) as image:
+            return min(image.size) <= MAX_SPACER_SIDE
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return False  # whether it is broken is for its reader to say

@@ -19,6 +19,7 @@ MAX_PAUSE_SECONDS = 120
 MAX_SLOWED_INTERVAL = 5.0
 FAILURES_BEFORE_PAUSING = 4
 FAILURES_BEFORE_GIVING_UP = 12
+CHALLENGES_BEFORE_GIVING_UP = 30
 
 
 class MemoryPacer:
@@ -52,10 +53,10 @@ class Window:
         self._size = MIN_WINDOW
         self._places = asyncio.Semaphore(MIN_WINDOW)
 
-    async def enter(self) -> None:
+    async def __aenter__(self) -> None:
         await self._places.acquire()
 
-    def leave(self) -> None:
+    async def __aexit__(self, *exception: object) -> None:
         wanted = math.ceil(min(self._latencies, default=0) * self._rate)
         step = (self._size < min(wanted, MAX_WINDOW)) - (self._size > max(wanted, MIN_WINDOW))
         self._size += step
@@ -76,7 +77,9 @@ class Host:
         self._thread = thread
         self._slowed_interval = 0.0
         self._paused_until = 0.0
-        self._failures = 0  # addresses in a row
+        self._failures = 0  # in a row
+        self._challenges = 0  # in a row
+        self._failed_at = 0.0
         self._given_up: Skip | None = None
         self._queue = asyncio.Lock()
         self._next_in_line = asyncio.Lock()
@@ -95,6 +98,7 @@ class Host:
             while self._given_up is None:
                 if (pause := self._paused_until - time.monotonic()) > 0:
                     await asyncio.sleep(pause)
+                    continue
                 if interval := max(self.interval, self._slowed_interval):
                     wait = await self._thread.run(self._pacer.reserve, self.name, interval)
                     await asyncio.sleep(wait)
@@ -107,24 +111,30 @@ class Host:
         self._paused_until = max(self._paused_until, time.monotonic() + seconds)
         await self._thread.run(self._pacer.hold, self.name, seconds)
 
-    def slow_down(self) -> None:
-        if self._paused_until <= time.monotonic():  # refusals that arrive together count once
-            doubled = 2 * max(self._slowed_interval, self.interval, 0.025)
-            self._slowed_interval = min(doubled, MAX_SLOWED_INTERVAL)
-
     def succeeded(self) -> None:
         self.has_answered = True
-        self._failures = 0
+        self._failures = self._challenges = 0
         self._slowed_interval *= 0.95 if self._slowed_interval > 0.01 else 0
 
-    async def failed(self, skip: Skip) -> None:
-        """An address was lost in a way that points at the whole host."""
+    async def failed(self, skip: Skip, sent_at: float, *, too_fast: bool = False) -> None:
+        """A request was lost in a way that points at the whole host."""
+        if sent_at < self._failed_at:
+            return  # requests that were in flight together fail together, and count once
+        self._failed_at = time.monotonic()
         self._failures += 1
+        if too_fast:
+            doubled = 2 * max(self._slowed_interval, self.interval, 0.025)
+            self._slowed_interval = min(doubled, MAX_SLOWED_INTERVAL)
         excess = self._failures - FAILURES_BEFORE_PAUSING
-        if self._failures >= FAILURES_BEFORE_GIVING_UP or (excess >= 0 and not self.has_answered):
+        if self._failures >= FAILURES_BEFORE_GIVING_UP or (excess > 0 and not self.has_answered):
             self.give_up(skip)
-        elif excess >= 0:
+        elif excess > 0:
             await self.pause(min(2**excess, 15))  # long enough, in all, for a server to restart
+
+    def challenged(self, skip: Skip) -> None:
+        self._challenges += 1
+        if self._challenges >= CHALLENGES_BEFORE_GIVING_UP:
+            self.give_up(skip)
 
     def give_up(self, skip: Skip) -> None:
         self._given_up = Skip(skip.reason, f"Not tried, after earlier failures. {skip.detail}")

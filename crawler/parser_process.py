@@ -56,7 +56,9 @@ def main() -> None:
     sheets: dict[str, bytes | None] = {}
     while head := source.read(LENGTH.size):
         job = msgspec.msgpack.decode(source.read(*LENGTH.unpack(head)), type=Job)
-        sheets = job.sheets if job.forget_sheets else sheets | job.sheets
+        if job.forget_sheets:
+            sheets.clear()
+        sheets.update(job.sheets)
         try:
             answer = framed(_parse(job.reply, sheets))
         except MemoryError:

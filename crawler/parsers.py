@@ -41,14 +41,18 @@ class _Parser:
                 (size,) = LENGTH.unpack(await self.process.stdout.readexactly(LENGTH.size))
                 return _decode(await self.process.stdout.readexactly(size))
         except (OSError, EOFError):
+            process = self.process
             await self.stop()
+            if process.returncode == 1:  # Python itself gave up, as on a broken installation
+                raise Skip(Reason.FAILED, "The parser's process could not run.") from None
             detail = "The page needs more time or memory to parse than one page is given."
             raise Skip(Reason.TOO_LARGE, detail) from None
 
     async def stop(self) -> None:
         if self.process:
-            with suppress(ProcessLookupError):
-                self.process.kill()
+            if not (self.process.stdout and self.process.stdout.at_eof()):
+                with suppress(ProcessLookupError):
+                    self.process.kill()
             await self.process.communicate()
         self.process = None
         self._forget()

@@ -18,7 +18,7 @@ from crawler.plan import Plan
 from crawler.records import ImageUse, Placement
 from crawler.replies import Skip
 from crawler.routes import Route
-from crawler.sitemaps import Sitemaps
+from crawler.sitemaps import MAX_ENTRIES, Sitemaps
 from crawler.tools import TASKS_AT_ONCE, Tools
 
 PAGES_AT_ONCE_WHEN_PACED = 12
@@ -41,10 +41,14 @@ class Run:
         self._images = Images(
             tools.web, tools.resources, tools.memory, tools.scope, plan.max_images, earlier
         )
-        self._sitemaps = Sitemaps(tools.web, tools.scope, outbox.tell)
+        # With patterns or a recheck, the pages that matter may be listed anywhere.
+        is_selective = plan.only or plan.include or plan.exclude
+        enough = MAX_ENTRIES if is_selective else 1000 + 20 * plan.max_pages
+        self._sitemaps = Sitemaps(tools.web, tools.scope, outbox.tell, enough)
         self._redirecting: set[str] = set()
         self._page_tasks: set[asyncio.Task[None]] = set()
         self._image_tasks: set[asyncio.Task[None]] = set()
+        self._ended: list[asyncio.Task[None]] = []
         self._task_ended = asyncio.Event()
         self._most_pages = min(TASKS_AT_ONCE, PAGES_AT_ONCE_WHEN_PACED + (plan.rate or 1000))
 
@@ -115,7 +119,6 @@ class Run:
     async def _work_through(self) -> None:
         while True:
             await self._outbox.room()
-            self._task_ended.clear()
             step = Step()
             while len(self._page_tasks) < self._most_pages and (
                 url := self._frontier.take(len(self._page_tasks), step)
@@ -128,15 +131,21 @@ class Run:
             if not (self._page_tasks or self._image_tasks):
                 return
             await self._task_ended.wait()
-            for tasks in (self._page_tasks, self._image_tasks):
-                for task in [task for task in tasks if task.done()]:
-                    tasks.remove(task)
-                    task.result()
+            self._task_ended.clear()
+            while self._ended:
+                task = self._ended.pop()
+                self._page_tasks.discard(task)
+                self._image_tasks.discard(task)
+                task.result()
 
     def _start(self, work: Coroutine[Any, Any, None], tasks: set[asyncio.Task[None]]) -> None:
         task = asyncio.create_task(work)
-        task.add_done_callback(lambda _: self._task_ended.set())
+        task.add_done_callback(self._note_end)
         tasks.add(task)
+
+    def _note_end(self, task: asyncio.Task[None]) -> None:
+        self._ended.append(task)
+        self._task_ended.set()
 
     async def _visit(self, url: str) -> None:
         route = Route(self._frontier, self._scope, self._redirecting, [url])

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
+from typing import Any
 
 from lxml import etree
 
@@ -31,10 +32,10 @@ class Entry:
 
 
 def entries(body: bytes, base: str) -> Iterator[Entry]:
-    """All that can be read. Raises ValueError, after the good entries, if the file is damaged."""
+    """All that can be read. After the good entries, raises ValueError for damage."""
     content = _unpacked(body).removeprefix(b"\xef\xbb\xbf").lstrip()
     if content[:20].lower().startswith(_LOOKS_LIKE_HTML):
-        raise ValueError("It is a web page.")
+        raise Skip(Reason.GONE, "The server sends a web page in its place.")
     if content.startswith((b"<", b"\xff\xfe", b"\xfe\xff")):
         yield from _xml_entries(content, base)
     elif content.startswith(b"http"):
@@ -104,12 +105,11 @@ def _xml_entries(content: bytes, base: str) -> Iterator[Entry]:
     if b"<!ENTITY" in content.replace(b"\0", b""):
         raise ValueError("It declares XML entities, which no sitemap needs.")
     collector = _Collector(base)
-    parser = etree.XMLParser(
-        target=collector,
-        recover=True,
-        resolve_entities="internal",
-        no_network=True,  # type: ignore[arg-type]
-    )
+    options: dict[str, Any] = {
+        "target": collector,
+        "resolve_entities": "internal",
+    }  # lxml-stubs lags
+    parser = etree.XMLParser(recover=True, no_network=True, **options)
     try:
         for start in range(0, len(content), 2**16):
             parser.feed(content[start : start + 2**16])
@@ -119,7 +119,7 @@ def _xml_entries(content: bytes, base: str) -> Iterator[Entry]:
     except etree.XMLSyntaxError:
         raise ValueError("Its XML is damaged.") from None
     yield from collector.found
-    if any(error.level_name == "FATAL" for error in parser.feed_error_log):  # type: ignore[attr-defined]
+    if any(error.level_name == "FATAL" for error in parser.feed_error_log):
         raise ValueError("Its XML is damaged.")
 
 
@@ -130,24 +130,31 @@ class Sitemaps:
     web: Web
     scope: Scope
     tell: Callable[[Notice], None]
+    enough: int  # pages, after which no further file is fetched
     pages: dict[str, tuple[str, ...]] = field(default_factory=dict)  # with their images
     _known: set[str] = field(default_factory=set)
     _waiting: list[str] = field(default_factory=list)
     _entries: int = 0
+    _guess: str = ""  # an address that nothing promised
 
     async def read(self) -> None:
         origin = self.scope.origin
         for named in (await self.web.robots(origin)).sitemaps:
             if url := resolve(named, origin):
                 self._add(url)
-        if not self._waiting:
-            await asyncio.create_task(self._read_one(f"{origin}/sitemap.xml", is_guess=True))
-        while self._waiting and self._entries <= MAX_ENTRIES:
+        await self._read_waiting()
+        if not self.pages:
+            self._guess = f"{origin}/sitemap.xml"
+            self._add(self._guess)
+            await self._read_waiting()
+        if self._waiting or self._entries > MAX_ENTRIES or len(self._known) > MAX_SITEMAPS:
+            text = f"The sitemaps list more than the {len(self.pages):,} pages taken from them."
+            self.tell(Notice(text, leaves_gap=True))
+
+    async def _read_waiting(self) -> None:
+        while self._waiting and self._entries <= MAX_ENTRIES and len(self.pages) < self.enough:
             batch, self._waiting = self._waiting[:AT_ONCE], self._waiting[AT_ONCE:]
             await asyncio.gather(*map(self._read_one, batch))
-        if self._entries > MAX_ENTRIES or len(self._known) > MAX_SITEMAPS:
-            limit = f"{MAX_SITEMAPS} files or {MAX_ENTRIES:,} addresses"
-            self.tell(Notice(f"The sitemaps were read only up to {limit}.", leaves_gap=True))
 
     def _add(self, url: str) -> None:
         if url not in self._known and len(self._known) <= MAX_SITEMAPS:
@@ -155,7 +162,7 @@ class Sitemaps:
             if len(self._known) <= MAX_SITEMAPS:
                 self._waiting.append(url)
 
-    async def _read_one(self, url: str, *, is_guess: bool = False) -> None:
+    async def _read_one(self, url: str) -> None:
         before = self._entries
         try:
             reply = await self.web.get(url, SITEMAP)
@@ -168,12 +175,15 @@ class Sitemaps:
                 if count % 1000 == 999:
                     await asyncio.sleep(0)
         except (Skip, ValueError) as error:
-            if not is_guess or self._entries > before:
-                # A file that does not exist lists nothing that could have been missed.
-                is_gone = isinstance(error, Skip) and error.reason is Reason.GONE
-                self.tell(
-                    Notice(f"The sitemap {url} could not be read in full. {error}", not is_gone)
-                )
+            if url != self._guess or self._entries > before:
+                text = f"The sitemap {url} could not be read in full. {error}"
+                self.tell(Notice(text, leaves_gap=self._may_list_pages(url, error)))
+
+    def _may_list_pages(self, url: str, error: Exception) -> bool:
+        """Not if it does not exist, or is another site's, as when staging names the live one."""
+        is_gone = isinstance(error, Skip) and error.reason is Reason.GONE
+        is_ours = self.scope.holds(url) or isinstance(error, ValueError)
+        return is_ours and not is_gone
 
     def _take(self, entry: Entry) -> None:
         self._entries += 1 + len(entry.images)

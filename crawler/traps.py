@@ -18,7 +18,9 @@ LONG_PATH_CHARACTERS = 200
 
 _IDENTITY = re.compile(r"(?:p|\w*id|id_\w+|slug|sku|product|article)=[^&]*", re.IGNORECASE)
 _DATE = r"(?<!\d)(?:19|2\d)\d\d[-/]\d\d?(?!\d)"
-_CALENDAR = re.compile(rf"{_DATE}|(?:calendar|kalender|agenda|month|week|year|date)\W.*\d", re.I)
+_CALENDAR = re.compile(
+    rf"{_DATE}|(?<![a-z])(?:[ck]alend[ae]r|agenda|month|week|year|date)\W.*\d", re.I
+)
 _NUMBER = re.compile(r"\d+")
 _LETTERS = re.compile(r"[a-zA-Z]")
 

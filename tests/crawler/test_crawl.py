@@ -1,9 +1,11 @@
 """What is read, what is left, and the reason given for each."""
 
 import socket
+from io import BytesIO
 from itertools import count
 
 import pytest
+from PIL import Image
 
 from crawler.events import PageSkipped, Reason
 from crawler.plan import Plan
@@ -51,6 +53,17 @@ def test_inline_images_arrive_and_tracking_pixels_are_never_asked_for():
     assert b"<path" in image.content
     assert result.skipped == {"/hit.gif": Reason.SPACER}
     assert "/hit.gif" not in shop.asked
+
+
+def test_a_spacer_is_known_by_its_file_and_a_picture_by_any_earnest_use():
+    dot = BytesIO()
+    Image.new("P", (1, 1)).save(dot, "GIF")
+    preload = '<img src="/sale.png" width="1" height="1" alt="">'
+    routes = {"/": page("/a", images=["/x.gif"], extra=preload), "/a": page(images=["/sale.png"])}
+    with site(routes | {"/x.gif": dot.getvalue(), "/sale.png": b"sale"}) as shop:
+        result = crawled(shop)
+
+    assert (list(result.fetched), result.skipped) == (["/sale.png"], {"/x.gif": Reason.SPACER})
 
 
 def test_redirects_lead_to_one_reading_of_the_target():
@@ -251,11 +264,12 @@ def test_a_challenge_in_place_of_an_image_is_not_a_broken_image():
         assert crawled(shop).skipped == {"/a.png": Reason.BLOCKED}
 
 
-def test_a_style_sheet_that_is_withheld_marks_the_page_as_incomplete():
+@pytest.mark.parametrize("render", ["never", "always"])
+def test_a_style_sheet_that_is_withheld_marks_the_page_as_incomplete(render):
     sheet = '<link rel="stylesheet" href="/{}.css">'.format
     routes = {"/": page("/a", extra=sheet("shut")), "/a": page(extra=sheet("gone"))}
     with site(routes | {"/shut.css": Answer("", 403)}) as shop:
-        records = crawled(shop).records
+        records = crawled(shop, render=render).records
 
     assert "shut.css was not read" in records["/"].shortfall
     assert records["/a"].shortfall == ""

@@ -1,13 +1,16 @@
 """robots.txt, pacing and backing off. A test may demand a wait, but never haste."""
 
 import asyncio
+import time
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
 import pytest
 
 from crawler.events import Reason
-from crawler.pacing import MAX_WINDOW, MIN_WINDOW, MemoryPacer, Window, retry_after
+from crawler.pacing import MAX_WINDOW, MIN_WINDOW, Host, MemoryPacer, Window, retry_after
+from crawler.replies import Skip
+from crawler.threads import Threads
 from tests.support.crawls import crawled, page
 from tests.support.sites import Answer, in_turn, site
 
@@ -127,6 +130,30 @@ def test_a_site_that_asks_for_an_hour_is_left_alone():
     assert len(shop.asked) < 25
 
 
+def test_a_firewall_that_challenges_every_page_is_not_kept_at():
+    challenge = Answer("", 403, {"cf-mitigated": "challenge"})
+    with site({"/": page(*(f"/p{n}" for n in range(200))), "*": challenge}) as shop:
+        result = crawled(shop)
+
+    assert list(result.skipped.values()) == [Reason.BLOCKED] * 200
+    assert len(shop.asked) < 100
+
+
+def test_requests_that_fail_together_do_not_end_the_crawl():
+    async def after_a_burst():
+        thread = Threads("test", 1)
+        host, sent_at = Host("shop", 0, MemoryPacer(), thread), time.monotonic()
+        for _ in range(MAX_WINDOW):
+            await host.failed(Skip(Reason.UNREACHABLE, "Reset."), sent_at)
+        await host.turn(urgent=False)
+        for _ in range(4):
+            await host.failed(Skip(Reason.UNREACHABLE, "Reset."), time.monotonic())
+        with pytest.raises(Skip, match="Not tried"):
+            await host.turn(urgent=False)
+
+    asyncio.run(after_a_burst())
+
+
 def test_retry_after_may_be_a_date():
     later = format_datetime(datetime.now(UTC) + timedelta(seconds=600), usegmt=True)
 
@@ -141,10 +168,9 @@ def test_no_more_connections_are_opened_than_the_rate_needs(rate, latency, open_
     async def places():
         window = Window(rate)
         for load in range(100):
-            await window.enter()
-            window.observe(latency + load)
-            window.leave()
-        entering = [asyncio.create_task(window.enter()) for _ in range(100)]
+            async with window:
+                window.observe(latency + load)
+        entering = [asyncio.create_task(window.__aenter__()) for _ in range(100)]
         await asyncio.sleep(0)
         return sum(task.done() for task in entering)
 

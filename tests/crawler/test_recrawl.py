@@ -13,7 +13,7 @@ from crawler.events import PageRead
 from tests.support.crawls import Crawled, crawled, page, plan_for
 from tests.support.sites import Answer, redirect, site
 
-DRAWING = "<svg width='300' height='90' role='img'><path d='M0 0h300v{}z'/></svg>".format
+DRAWING = "<svg width=300 height=90><path d='M0 0h9v{}z M20 0h9v9z M40 0h9v9z'/></svg>".format
 
 
 def bakery():

@@ -47,6 +47,15 @@ def test_all_sitemaps_that_can_be_read_are_read():
     assert "broken.xml" in gap
 
 
+def test_a_staging_site_that_names_the_live_sitemap_is_still_complete():
+    with site({}) as live, site({"/": page(), "/a": page()}) as shop:
+        shop.routes["/robots.txt"] = f"Sitemap: {live.url}/sitemap.xml"
+        shop.routes["/sitemap.xml"] = urlset(f"{shop.url}/a")
+        result = crawled(shop)
+
+    assert (result.read, result.gaps) == (["/", "/a"], [])
+
+
 def test_an_image_sitemap_adds_its_images_to_their_page():
     image = "<image:image><image:loc>/a.png</image:loc></image:image>"
     with site({"/": page(), "/a.png": b"a"}) as shop:
