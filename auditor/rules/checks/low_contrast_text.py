@@ -61,6 +61,7 @@ def _shortfall(subject: Subject, phrase: Phrase) -> tuple[bool, float, float] | 
     needed = subject.limit(LARGE if line.height * scale >= LARGE_LINE else NORMAL)
     ratio = contrast_ratio(line.appearance.ink, ground)
     exact = line.height >= SOLID_LINE and line.appearance.background_spread <= EVEN_GROUND
+    exact = exact and not line.appearance.hairline
     error = ERROR if exact else ROUGH_ERROR
     return (exact, ratio, needed) if ratio < needed * (1 - error) else None
 

@@ -32,7 +32,7 @@ def drawn_odds(sight: Sight) -> float:
     odds = BIAS + sum(WEIGHTS[name] * amount for name, amount in measures(sight).items())
     odds = max(-5.0, min(5.0, odds))  # no look is proof, so the page can still be heard
     odds += _from_words(sight) + _from_page(sight)
-    if sight.is_screenshot or sight.is_watermarked:
+    if sight.is_screenshot or sight.is_watermarked or _is_a_product(sight):
         return min(odds, -1.0)
     return odds
 
@@ -76,7 +76,17 @@ def _from_page(sight: Sight) -> float:
         odds += 2
     elif vocabulary.ARTWORK.search(described):
         odds += 0.7
-    is_product = use.json_ld_property == "Product.image" or vocabulary.PRODUCT.search(
-        f"{sight.path} {sight.hints}"
-    )
-    return odds - 2.5 * bool(is_product and not sight.promotes)
+    return odds
+
+
+def _is_a_product(sight: Sight) -> bool:
+    """Print on a box or a book's cover can be as flat and level as any banner."""
+    use = sight.use
+    if use is None or sight.promotes or sight.is_document:
+        return False
+    if vocabulary.ARTWORK.search(f"{sight.path} {sight.hints}"):
+        return False
+    leads_to = (use.control.href or "") if use.control else ""
+    is_tile = sight.reading.width < 2 * sight.reading.height
+    listed = vocabulary.PRODUCT.search(f"{sight.path} {sight.hints}") or "/product" in leads_to
+    return use.json_ld_property == "Product.image" or bool(is_tile and listed)

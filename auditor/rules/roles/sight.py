@@ -9,7 +9,7 @@ from statistics import median
 from urllib.parse import unquote
 
 from auditor.rules.matching.phrases import has_fact, matters
-from auditor.rules.matching.tokens import fold
+from auditor.rules.matching.tokens import fold, squash
 from auditor.rules.roles import vocabulary
 from crawler.records import ImageUse
 from spotting.results import Line, Spotting
@@ -114,7 +114,7 @@ class Sight:
         """Many short lines of small type. A flyer is often saved as "Screenshot" too."""
         if self.is_list or self.promotes:
             return False
-        if vocabulary.SCREENSHOT.search(self.name) and self.name not in self.path:
+        if vocabulary.SCREENSHOT.search(self.name) and squash(self.name) not in squash(self.path):
             return True
         controls = len(set(vocabulary.SCREEN_WORDS.findall(self.text)))
         named = vocabulary.SCREENSHOT.search(self.path) is not None
