@@ -29,7 +29,12 @@ def describe(lines: Sequence[Line], frame: Frame, width: int | None = None) -> t
         scores *= _general_saliency(lines, pixels, scale)
     prominences = (scores / scores.max()).round(3).tolist()
     return tuple(
-        replace(line, appearance=Appearance(found.ink, found.background, found.spread, prominence))
+        replace(
+            line,
+            appearance=Appearance(
+                found.ink, found.background, found.spread, prominence, found.hairline
+            ),
+        )
         for line, found, prominence in zip(lines, measured, prominences, strict=True)
     )
 

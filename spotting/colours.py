@@ -13,7 +13,6 @@ LEAST_SHARE = 0.02  # of the crop; a smaller cluster is a speck or a neighbour's
 BUSY = 96  # levels by which a background strays from its colour at a spread of 1
 OPAQUE = 230
 SOLID_STROKES = 0.5  # the share of ink that is still ink one pixel further along the diagonal
-HAIRLINE_SPREAD = 0.15  # above JPEG noise, so that the colours are not taken as exact
 # Strokes in small type seldom fill a pixel, so only the very deepest show the ink. In large type
 # the deepest are compression noise. By line height in pixels: the share of ink to pass over.
 HEIGHTS, DEEPEST_SHARES = (14, 24, 60), (0.0, 0.04, 0.25)
@@ -25,6 +24,7 @@ class Colours:
     background: Colour | None
     spread: float
     difference: float  # between ink and background: 0 for none, 1 for black on white
+    hairline: bool = False
 
 
 def measure(line: Line, pixels: np.ndarray, alpha: np.ndarray | None, scale: float) -> Colours:
@@ -65,9 +65,8 @@ def measure(line: Line, pixels: np.ndarray, alpha: np.ndarray | None, scale: flo
     here, there = (((np.array([crop[::2], diagonal]) - background) @ direction).clip(0)).reshape(
         2, -1
     )
-    if here @ there < SOLID_STROKES * (here @ here):
-        spread = max(spread, HAIRLINE_SPREAD)
-    return Colours(_rgb(ink), _rgb(background), spread, difference)
+    hairline = bool(here @ there < SOLID_STROKES * (here @ here))
+    return Colours(_rgb(ink), _rgb(background), spread, difference, hairline)
 
 
 def _sample_places(

@@ -64,7 +64,8 @@ def test_anti_aliasing_does_not_wash_out_the_ink(size, name, ink, paper):
 
     assert seen.ink == near(ink, 8 if size < 16 else 1)
     assert seen.background == paper
-    assert seen.background_spread <= (0.15 if size < 60 else 0)
+    assert seen.background_spread < 0.03
+    assert size < 60 or not seen.hairline
 
 
 def test_strokes_thinner_than_a_pixel_are_not_measured_as_exact():
@@ -75,7 +76,7 @@ def test_strokes_thinner_than_a_pixel_are_not_measured_as_exact():
     [seen] = describe([line], Frame(np.asarray(thinned)), large.width)
 
     assert min(seen.appearance.ink) > 40  # no pixel of the file is black
-    assert seen.appearance.background_spread > 0.12
+    assert seen.appearance.hairline
 
 
 def test_faint_text_is_reported_as_faint():
@@ -123,7 +124,7 @@ def test_an_underline_is_not_the_background():
     assert (seen.ink, seen.background) == (NAVY, WHITE)
 
 
-@pytest.mark.parametrize("size", [22, 40])
+@pytest.mark.parametrize("size", [14, 40])
 def test_jpeg_noise_moves_the_colours_little(size):
     image = canvas(WHITE, size)
 
