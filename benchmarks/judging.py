@@ -11,6 +11,7 @@ import argparse
 import cProfile
 import json
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from pydoc_data.topics import topics
 from urllib.parse import urlsplit
 
 import msgspec
@@ -35,6 +37,7 @@ from crawler.records import Page
 from tests.rules.builders import file
 
 TILES = 11
+PROSE = re.findall("[A-Za-z]{2,}", " ".join(topics.values()))
 BUSINESS = Business("Mill Shop", "+1 555 010 0142", "12 Mill Lane", "US", ("en",), ("local honey",))
 SERVER = """
 import sys
@@ -47,6 +50,15 @@ with serving_folder(sys.argv[1]) as address:
 
 def phrase(chance: random.Random, words: int) -> str:
     return " ".join(chance.choices(WORDS, k=words)).capitalize()
+
+
+def paragraph(chance: random.Random) -> str:
+    """Fifty words of real English, and five of the kind that the images show."""
+    start = chance.randrange(len(PROSE) - 50)
+    words = PROSE[start : start + 50]
+    for word in chance.choices(WORDS, k=5):
+        words.insert(chance.randrange(50), word)
+    return " ".join(words)
 
 
 def write_shop(folder: Path, pages: int) -> dict[str, ImageFile]:
@@ -77,7 +89,7 @@ def write_shop(folder: Path, pages: int) -> dict[str, ImageFile]:
         name, price = products[number % len(products)]
         offer = {"@type": "Offer", "price": price, "priceCurrency": "USD"}
         data = json.dumps({"@type": "Product", "name": name, "sku": number, "offers": offer})
-        copy = "".join(f"<p>{phrase(chance, 50)}.</p>" for _ in range(6))
+        copy = "".join(f"<p>{paragraph(chance)}.</p>" for _ in range(6))
         onward = (page for page in (2 * number + 1, 2 * number + 2) if page < pages)
         (folder / f"{number}.html").write_text(
             f'<!doctype html><html lang="en"><title>{name}</title>'

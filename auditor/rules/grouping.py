@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import starmap
 
 from auditor.rules.findings import Finding, Outcome, Place, Severity
 from auditor.rules.frame import Edit, Need, Rule, Verdict
@@ -78,7 +79,7 @@ def _finding(key: str, group: list[Raised], surveyed: Survey) -> Finding:
         severity=worst.severity,
         rank=round(rank, 3),
         image=subject.use.url,
-        places=tuple([Place(*spot) for spot in (first, *spots)]),
+        places=(Place(*first), *starmap(Place, spots)),
         message=verdict.message,
         fix=verdict.fix or rule.advice,
         proposal=verdict.proposal,
@@ -86,8 +87,10 @@ def _finding(key: str, group: list[Raised], surveyed: Survey) -> Finding:
     )
 
 
-def _worst_first(one: Raised) -> tuple[bool, int, Spot]:
-    return one.verdict.outcome is not Outcome.FAILED, -SEVERITY_RANK[one.severity], min(one.spots)
+def _worst_first(one: Raised) -> tuple[bool, int, str, str, Spot]:
+    """Ties go by name and address before page, so that a new page leaves the fingerprint alone."""
+    use, is_doubtful = one.subject.use, one.verdict.outcome is not Outcome.FAILED
+    return is_doubtful, -SEVERITY_RANK[one.severity], use.name, use.url or "", min(one.spots)
 
 
 def _fingerprint(subject: Subject) -> str:

@@ -1,13 +1,11 @@
 """Whether a finding's absence from an audit means that it was put right."""
 
-from dataclasses import replace
-
 from auditor.rules.catalogue import RULES
 from auditor.rules.evidence import SiteEvidence
 from auditor.rules.frame import Need, Rule
 from auditor.rules.grouping import task_of
-from auditor.rules.subjects import Subject
-from auditor.rules.survey import survey
+from auditor.rules.subjects import Image, Site, Subject
+from auditor.rules.survey import NO_FILE, UNREAD
 from crawler.records import Page
 
 
@@ -17,8 +15,12 @@ class Recheck:
     def __init__(self, evidence: SiteEvidence, page: Page) -> None:
         self._evidence, self._page = evidence, page
         self._subjects: dict[str, list[Subject]] = {}
-        for situation in survey(replace(evidence, pages=lambda: (page,))).situations:
-            self._subjects.setdefault(task_of(situation.subject), []).append(situation.subject)
+        site, rendered = Site(evidence), page.rendered_copy is not None
+        for use in page.images:
+            # Roles are not decided: a rule that no longer applies to an image has had its answer.
+            image = Image(site, evidence.files.get(use.url or "", NO_FILE), UNREAD)
+            subject = Subject(image, use, page.language, page.robots, rendered)
+            self._subjects.setdefault(task_of(subject), []).append(subject)
 
     def could_check(self, rule_id: str, task: str, *, was_rendered: bool) -> bool:
         """Whether the rule would have raised that finding again, had it still been there.

@@ -38,6 +38,7 @@ class Remembering:
 class Site(Remembering):
     evidence: SiteEvidence
     images: dict[str, "Image"] = field(default_factory=dict)  # by address; whole before any rule
+    hosts: set[str] = field(default_factory=set)  # of its pages
 
 
 @dataclass(eq=False, slots=True)

@@ -33,12 +33,17 @@ class Survey:
     cms: dict[str, str] = field(default_factory=dict)  # by page address
 
 
+def host_of(url: str) -> str:
+    return url.partition("://")[2].partition("/")[0].removeprefix("www.")
+
+
 def survey(evidence: SiteEvidence) -> Survey:
     result = Survey(Site(evidence))
     by_context: dict[tuple[str, tuple[str, ...], bool], dict[ImageUse, list[Spot]]] = {}
     for page in evidence.pages():
         url = page.url
         result.cms[url] = page.cms
+        result.site.hosts.add(host_of(url))
         context = (page.language, page.robots, page.rendered_copy is not None)
         spots_of = by_context.setdefault(context, defaultdict(list))
         for index, use in enumerate(page.images):

@@ -5,6 +5,7 @@ import pytest
 from auditor.rules.checks.fact_conflict import RULE
 from auditor.rules.evidence import Business, Role
 from auditor.rules.findings import Outcome, Severity
+from crawler.records import Control
 from tests.rules.builders import file, is_raised, page, use, verdict
 
 CLIENT = Business(name="Mill Bakery", phone="+1 555 010 0142", address="12 Mill Lane", country="US")
@@ -126,6 +127,18 @@ def test_doubtful_digits_and_photographed_signs_never_fail():
     assert against_alt(shown, alt, confidence=0.5).outcome is Outcome.PASSED
 
 
+def test_a_poor_reading_excuses_a_digit_but_not_a_wholly_different_number():
+    alt = "Call 555-010-0142"
+
+    assert against_alt("Call 555-010-0147", alt, confidence=0.7).outcome is Outcome.PASSED
+    assert against_alt("Call 808-393-7761", alt, confidence=0.7).outcome is Outcome.REVIEW
+
+
+def test_a_spelt_number_is_compared_by_its_digits_when_its_letters_are_misread():
+    assert is_raised(against_alt("(1) 555 (-A-E", "9876 43210"))
+    assert not is_raised(against_alt("(1) 555 (-A-E", "Call (1) 555 2253"))
+
+
 def test_a_number_that_is_not_the_clients_fails():
     result = against_record("Call Mill Bakery on 555-010-0117")
 
@@ -137,6 +150,15 @@ def test_a_slogan_above_the_number_does_not_excuse_it_but_a_branchs_name_may():
     assert against_record("Mill Bakery\nFresh daily\n555-010-0117").outcome is Outcome.FAILED
     assert against_record("Mill Bakery\nHarbour branch\n555-010-0117").outcome is Outcome.REVIEW
     assert against_record("Poison helpline\n555-010-0117").outcome is Outcome.REVIEW
+
+
+def test_an_advertisement_that_leads_to_another_site_never_fails():
+    def linking_to(href):
+        advertisement = use("", control=Control("link", "", href))
+        return verdict(RULE, advertisement, file("Call us on 555-010-0117"), business=CLIENT)
+
+    assert linking_to("https://garage.example/").outcome is Outcome.REVIEW
+    assert linking_to("https://www.bakery.example/visit").outcome is Outcome.FAILED
 
 
 def test_a_second_branch_that_the_site_lists_is_no_conflict():

@@ -105,8 +105,9 @@ def test_a_letter_read_for_a_digit_is_mended_but_not_trusted():
 
 
 def test_structured_data_of_any_shape_is_survived():
-    assert structured_facts("[" * 100_000, US) == ()
-    assert structured_facts('{"telephone": {"a": null}, "price": [], "name": 7}', US) == ()
+    assert structured_facts(['{"price":' * 100_000], US, frozenset(Kind)) == []
+    odd = '{"telephone": {"a": null}, "price": ["free", "Infinity", 1e99], "priceCurrency": "USD"}'
+    assert structured_facts([odd], US, frozenset(Kind)) == []
 
 
 @given(

@@ -11,7 +11,7 @@ from auditor.rules.checks import (
 from auditor.rules.evidence import ImageFile, RuleSettings
 from auditor.rules.findings import Outcome, Severity
 from crawler.records import Control, Placement
-from tests.rules.builders import SITE, file, findings, is_raised, page, site, use, verdict
+from tests.rules.builders import SITE, file, findings, is_raised, page, reading, site, use, verdict
 
 
 def test_an_image_without_alt_fails_and_gets_a_draft():
@@ -31,6 +31,12 @@ def test_an_image_without_alt_fails_and_gets_a_draft():
 )
 def test_decoration_and_hidden_images_are_not_missing_a_name(image):
     assert not is_raised(verdict(missing_name.RULE, image))
+
+
+def test_a_border_without_alt_is_a_low_finding():
+    border = file(reading=reading(width=600, height=4))
+
+    assert verdict(missing_name.RULE, use(), border).severity is Severity.LOW
 
 
 def test_all_of_a_sites_spacers_make_one_low_note():

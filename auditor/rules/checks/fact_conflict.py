@@ -1,60 +1,54 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 
 from auditor.rules.evidence import Role
 from auditor.rules.facts.conflicts import CONTACTS, Bond, Conflict, Shown, Source, find_conflicts
 from auditor.rules.facts.finder import find_facts
 from auditor.rules.facts.kinds import Fact, Kind, Locale
 from auditor.rules.facts.published import Published
-from auditor.rules.facts.shown import LEGIBLE, is_certain, shown_in
+from auditor.rules.facts.shown import is_certain, may_be_misread, shown_in
 from auditor.rules.facts.structured import recorded_facts, structured_facts
 from auditor.rules.findings import Outcome, Severity
 from auditor.rules.frame import INAPPLICABLE, PASSED, Edit, Need, OnPage, Rule, Score, Verdict
 from auditor.rules.subjects import PageView, Subject
+from auditor.rules.survey import host_of
 from auditor.rules.wording import quoted
 
 MOST_QUOTED = 3
+ADVERTISING = frozenset({"ad", "ads", "advert", "partner", "partners", "sponsor", "sponsors"})
 
 
 def check(subject: Subject) -> Verdict | OnPage:
     image = subject.derived(shown_in)
     if not image.facts:
         return INAPPLICABLE
-    kinds = frozenset(fact.kind for fact in image.facts)
-    conflicts = list(_conflicts(subject, image, _sources(subject, kinds)))
-    without_structured_data = _verdict(subject, conflicts)
-
-    @cache
-    def given(stated: tuple[Fact, ...]) -> Verdict:
-        source = Source("the page's structured data", Bond.BUSINESS, stated)
-        return _verdict(subject, [*conflicts, *_conflicts(subject, image, [source])])
+    locale = Locale.of(subject.business, subject.language)
+    conflicts = list(_conflicts(subject, image, _sources(subject, image.kinds, locale)))
+    verdicts: dict[tuple[Fact, ...], Verdict] = {(): _verdict(subject, conflicts)}
 
     def on_page(view: PageView) -> Verdict:
-        if not view.page.structured_data:
-            return without_structured_data
-        return given(tuple(fact for fact in view.derived(_structured) if fact.kind in kinds))
+        stated = tuple(structured_facts(view.page.structured_data, locale, image.kinds))
+        if stated not in verdicts:
+            source = Source("the page's structured data", Bond.BUSINESS, stated)
+            more = _conflicts(subject, image, [source])
+            verdicts[stated] = _verdict(subject, [*conflicts, *more])
+        return verdicts[stated]
 
     return on_page
 
 
-def _sources(subject: Subject, kinds: frozenset[Kind]) -> Iterator[Source]:
-    use, locale = subject.use, Locale.of(subject.business, subject.language)
-    yield Source(
-        "its alt text", Bond.DESCRIBES, find_facts(use.name or use.alt or "", locale, kinds)
-    )
-    beside = (
-        use.nearby_text if use.caption in use.nearby_text else f"{use.caption}\n{use.nearby_text}"
-    )
+def _sources(subject: Subject, kinds: frozenset[Kind], locale: Locale) -> Iterator[Source]:
+    use = subject.use
+    if alt := use.name or use.alt:
+        yield Source("its alt text", Bond.DESCRIBES, find_facts(alt, locale, kinds))
+    beside = use.nearby_text
+    if use.caption not in beside:
+        beside = f"{use.caption}\n{beside}"
     yield Source("the text beside it", Bond.BESIDE, find_facts(beside, locale, kinds))
-    yield Source("the client's record", Bond.BUSINESS, recorded_facts(subject.business, locale))
+    if kinds & CONTACTS:
+        yield Source("the client's record", Bond.BUSINESS, recorded_facts(subject.business, locale))
     if Kind.PHONE in kinds and (phone := subject.site.derived(Published).only_phone()):
         yield Source("the site's text", Bond.ELSEWHERE, [phone])
-
-
-def _structured(view: PageView) -> list[Fact]:
-    locale = Locale.of(view.site.evidence.business, view.page.language)
-    return [fact for block in view.page.structured_data for fact in structured_facts(block, locale)]
 
 
 def _conflicts(subject: Subject, image: Shown, sources: Iterable[Source]) -> Iterator[Conflict]:
@@ -62,15 +56,25 @@ def _conflicts(subject: Subject, image: Shown, sources: Iterable[Source]) -> Ite
     for source in sources:
         for conflict in find_conflicts(image, source):
             shown, stated = conflict.shown, conflict.stated
-            if shown.confidence < LEGIBLE:
+            if may_be_misread(conflict):
                 continue
             is_sure = conflict.same_thing and is_certain(shown, subject)
+            if source.bond is Bond.BUSINESS and _may_be_someone_elses(subject):
+                is_sure = False
             if shown.kind in CONTACTS and source.bond is not Bond.DESCRIBES:
                 if published.has(shown):
                     continue  # a second line or branch, which the site itself vouches for
                 if shown.kind is Kind.PHONE and source.bond is not Bond.BESIDE:
                     is_sure = is_sure and not published.has_other_phones(stated)
             yield replace(conflict, same_thing=is_sure and source.bond is not Bond.ELSEWHERE)
+
+
+def _may_be_someone_elses(subject: Subject) -> bool:
+    """A sponsor's advertisement gives the sponsor's details."""
+    use = subject.use
+    target = host_of(use.control.href or "") if use.control else ""
+    leads_away = bool(target) and target not in subject.site.hosts
+    return leads_away or not ADVERTISING.isdisjoint(use.hints)
 
 
 def _verdict(subject: Subject, conflicts: list[Conflict]) -> Verdict:

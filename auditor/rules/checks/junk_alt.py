@@ -12,6 +12,7 @@ from auditor.rules.names import (
 from auditor.rules.subjects import Subject
 from auditor.rules.wording import quoted
 
+LONGEST = 255  # characters, as for a file name
 FILE_NAME = re.compile(
     r"(?:\S+ ){0,5}\S+\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?|heic)|https?://\S+/\S+"
 )
@@ -27,7 +28,7 @@ PLACEHOLDER = re.compile(
 SERIAL = re.compile(
     r"(?:img|dsc[nf]?|pxl|dji|gopr|mvimg|shutterstock|istock(?:photo)?|adobestock|gettyimages)"
     r"[ _\-]?\d[\w ()\-]*|(?:screen ?shot|whatsapp image) \d{4}.*"
-    r"|(?=.*\d)[\da-f\-]{16,}|\d{6,}(?:[ _\-]\w+)*[ _\-][no]"
+    r"|(?=.*\d)[\da-f\-]{16,}|\d{6,}(?:[ _\-][a-z\d]+)*[ _\-][no]"
 )
 NUMBER = re.compile(r"\d[\d _\-]{5,}")
 SLUG = re.compile(r"[\w.]+(?:-[\w.]+){2,}|[\w\-]+_[\w\-]+")
@@ -35,10 +36,10 @@ SLUG = re.compile(r"[\w.]+(?:-[\w.]+){2,}|[\w\-]+_[\w\-]+")
 
 def check(subject: Subject) -> Verdict:
     name = announced_name(subject.use).strip()
-    if not name:
+    if not name or len(name) > LONGEST:
         return INAPPLICABLE
     judged = _kind_of_junk(name.lower(), subject)
-    if judged is None or transcribes(subject):
+    if judged is None or (transcribes(subject) and not FILE_NAME.fullmatch(name.lower())):
         return PASSED
     outcome, what = judged
     return Verdict(

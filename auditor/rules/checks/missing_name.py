@@ -13,6 +13,7 @@ ELEMENTS = {
     Placement.INLINE_SVG: "SVG image",
     Placement.OBJECT: "embedded object",
 }
+ORNAMENT = 16  # pixels across, at most: a bullet, a rule or a border
 SPACERS = Verdict(
     Outcome.FAILED,
     "Spacer images or tracking pixels have no alt text, so a screen reader may read out their "
@@ -40,6 +41,14 @@ def check(subject: Subject) -> Verdict:
             fix="Add alt text that names the button's action, such as “Search”.",
             proposal=proposed_name(subject),
             severity=Severity.HIGH,
+        )
+    reading = subject.file.reading
+    if reading and not reading.paragraphs and min(reading.width, reading.height) <= ORNAMENT:
+        return Verdict(
+            Outcome.FAILED,
+            "This small image has no alt text, so a screen reader may read out its address.",
+            fix='If it only decorates, give it alt="". Otherwise say what it stands for.',
+            severity=Severity.LOW if use.control is None else None,
         )
     lack = "alt text" if use.placement is Placement.IMG else "accessible name"
     return Verdict(

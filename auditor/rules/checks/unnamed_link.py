@@ -15,7 +15,8 @@ def check(subject: Subject) -> Verdict:
     if control.name.strip():
         return PASSED
     if control.role == "link":
-        target = f" to {quoted(control.href)}" if control.href else ""
+        href = control.href or ""
+        target = f" to {quoted(href)}" if href.startswith(("http", "tel:", "mailto:")) else ""
         message = f"The link{target} holds only an image and has no name, so a screen reader "
         message += "cannot say where it leads."
     else:

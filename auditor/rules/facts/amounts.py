@@ -99,7 +99,8 @@ class Amount:
 def parse_price(number: str, sign: str, cents: str | None = None) -> Amount | None:
     from price_parser.parser import parse_number
 
-    amount = parse_number(re.sub(r"['’\s]", "", number))
+    plain = re.sub(r"['’\s]", "", number)
+    amount = parse_number(plain) if re.fullmatch(r"[\d.,]{1,20}", plain) else None
     if amount is None or sign.casefold() not in CURRENCY_OF:
         return None
     if cents:  # small raised cents, or the next number on the line

@@ -51,6 +51,10 @@ class Shown:
     business_name: str = ""
 
     @cached_property
+    def kinds(self) -> frozenset[Kind]:
+        return frozenset(fact.kind for fact in self.facts)
+
+    @cached_property
     def words(self) -> frozenset[str]:
         """What the image is about, apart from its facts."""
         return label_words(self.text) - label_words(" ".join(fact.text for fact in self.facts))
@@ -91,11 +95,12 @@ def _alike(one: Fact, other: Fact) -> bool:
     return one.kind is other.kind and same_sense and one.value.comparable(other.value)
 
 
+def _is_sole(fact: Fact, side: Sequence[Fact]) -> bool:
+    return not any(_alike(fact, other) and other.value != fact.value for other in side)
+
+
 def _sameness(shown: Fact, stated: Fact, image: Shown, source: Source) -> Sameness:
-    one_each = all(
-        len({other.value for other in side if _alike(fact, other)}) == 1
-        for fact, side in ((shown, image.facts), (stated, source.facts))
-    )
+    one_each = _is_sole(shown, image.facts) and _is_sole(stated, source.facts)
     if shown.kind is Kind.HOURS:
         return _same_hours(shown, stated, image, source.bond, one_each)
     if shown.kind is Kind.PRICE and _other_size(shown.label, stated.label):

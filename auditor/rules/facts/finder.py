@@ -11,7 +11,7 @@ from auditor.rules.facts.amounts import find_percentages, find_prices
 from auditor.rules.facts.dates import find_dates
 from auditor.rules.facts.hours import find_hours
 from auditor.rules.facts.identifiers import find_codes, find_emails
-from auditor.rules.facts.kinds import Fact, Kind, Locale, Mention
+from auditor.rules.facts.kinds import Fact, Kind, Locale, Mention, lead_in
 from auditor.rules.facts.phones import find_phones
 from spotting.results import Spotting
 
@@ -30,6 +30,8 @@ PARSERS: dict[Kind, tuple[re.Pattern[str], Callable[[str, Locale], Iterator[Ment
     Kind.ADDRESS: (re.compile(r"\d"), find_addresses),
 }
 ALL_KINDS = frozenset(Kind)
+WITHOUT_DIGITS = frozenset({Kind.EMAIL, Kind.CODE})
+DIGITS_ONWARD = re.compile(r"\d(?:\D{0,40}\d)*\D{0,40}")
 CLAUSE_END = re.compile(r"[\n;|•!?]|(?<=\w{4})\. ")
 WORD = re.compile(r"[^\W\d_]{2,}|\d+")
 FILLER_WORDS = """
@@ -52,7 +54,8 @@ def find_facts(text: str, locale: Locale, kinds: frozenset[Kind] = ALL_KINDS) ->
     """In the order of the text. Asking for few kinds saves work where the text has none of them."""
     text = text[:LONGEST_TEXT].replace("\xa0", " ").replace("\u202f", " ").replace("\u2011", "-")
     if kinds != ALL_KINDS:
-        if not any(next(_mentions(kind, text, locale), None) for kind in kinds):
+        clues = text if kinds & WITHOUT_DIGITS else _around_digits(text)
+        if not (clues and any(next(_mentions(kind, clues, locale), None) for kind in kinds)):
             return ()
         return tuple(fact for fact in find_facts(text, locale) if fact.kind in kinds)
     taken = bytearray(len(text))
@@ -103,6 +106,12 @@ def label_words(text: str) -> frozenset[str]:
     if not plain.isascii():
         plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", plain))
     return frozenset(word.removesuffix("s") for word in WORD.findall(plain)) - FILLER
+
+
+def _around_digits(text: str) -> str:
+    """A small part of most copy, and the only part where a fact with a number can be."""
+    runs = DIGITS_ONWARD.finditer(text)
+    return "\n".join([lead_in(text, run.start()) + run[0] for run in runs])
 
 
 def _mentions(kind: Kind, text: str, locale: Locale) -> Iterator[Mention]:

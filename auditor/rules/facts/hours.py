@@ -1,6 +1,7 @@
 """Opening times: a span of the clock, on some days of the week."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -25,7 +26,7 @@ TIME = r"(?:([012]?\d)(?:[:.h]([0-5]\d))? ?([ap]\.?m\b\.?|h\b|uhr\b)?|(noon|midn
 SPAN = re.compile(
     rf"(?<![\d.,:/$£€\-]){TIME} ?{UNTIL} ?{TIME}(?![\d%/$£€]|[.,\-]\d)", re.IGNORECASE
 )
-JOINER = re.compile(r"\W*(?:and|und|et|y|from|von|de|on|open)?\W*", re.IGNORECASE)
+JOINER = re.compile(r"\W{0,60}(?:(?:and|und|et|y|from|von|de|on|open)\W{0,3})?", re.IGNORECASE)
 OPEN = cues(
     r"open(?:ing)? hours öffnungszeiten geöffnet horaires? ouvert horarios? abierto orari "
     r"openingstijden 営業時間"
@@ -56,22 +57,18 @@ def find_hours(text: str, locale: Locale) -> Iterator[Mention]:
     spans = list(SPAN.finditer(text))
     if not spans:
         return
-    runs = {run.span(): run[0] for run in _day_run(locale.language).finditer(text)}
+    runs = list(_day_run(locale.language).finditer(text))
     tags = frozenset(match[0].lower() for match in EXCEPTIONAL.finditer(text))
-    days_lead = bool(runs) and min(runs)[0] < spans[0].start()
+    days_lead = bool(runs) and runs[0].start() < spans[0].start()
     days: frozenset[int] = frozenset()
     previous_end = 0
     for match in spans:
         start, end = match.span()
-        beside = (
-            run
-            for run in runs
-            if (run[1] <= start if days_lead else run[0] >= end)
-            and JOINER.fullmatch(text, min(run[1], end), max(run[0], start))
-        )
-        if run := next(beside, None):
-            days = days_named(runs[run], locale.language)
-            start, end = min(start, run[0]), max(end, run[1])
+        nearest = bisect(runs, start, key=re.Match.start) - days_lead
+        run = runs[nearest] if 0 <= nearest < len(runs) else None
+        if run and JOINER.fullmatch(text, min(run.end(), end), max(run.start(), start)):
+            days = _days_named(run[0], locale.language)
+            start, end = min(start, run.start()), max(end, run.end())
         elif not JOINER.fullmatch(text, previous_end, start) or "\n" in text[previous_end:start]:
             days = frozenset()  # otherwise a second sitting on the same days
         previous_end = end
@@ -81,7 +78,7 @@ def find_hours(text: str, locale: Locale) -> Iterator[Mention]:
             yield Mention(start, end, Hours(_minutes(*opens), _minutes(*closes), days), tags)
 
 
-def days_named(run: str, language: str) -> frozenset[int]:
+def _days_named(run: str, language: str) -> frozenset[int]:
     """The days in "Mon-Wed, Sat" or "weekends"."""
     numbers = weekdays(language).numbers
     days: set[int] = set()

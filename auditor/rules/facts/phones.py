@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from auditor.rules.facts.kinds import Locale, Mention, cues, lead_in, tags_in
 
@@ -10,8 +11,8 @@ SHORTEST, LONGEST = 7, 15  # digits
 
 NUMERIC = re.compile(r"(?<![\w+/#])(?:\(?\+ ?|\()?\d(?:[ ().\-–/·•]{0,3}\d){6,24}(?![\d%])")
 SPELT = re.compile(
-    r"(?<![\w+])(?:\+|\()?\d(?:[ ().\-]{0,2}\d){2,6}\)?"
-    r"(?:-[A-Z]{2,}(?:-[A-Z\d]+)*| ?-?(?:[A-Z] ?- ?){2,}[A-Z])(?!\w)"
+    r"(?<![\w+])(?P<digits>[+(]?\d(?:[ ().\-]{0,2}\d){2,6})\)?"
+    r"(?:-[A-Z]{2,}(?:-[A-Z\d]+)*|[ \-](?=\S{0,4}[A-Z])(?P<letters>(?:\S ?- ?){2,}\S+))(?!\w)"
 )
 SPELT_PREFIX = re.compile(r"[(+]|(?:1-)?8\d\d-")
 # Written this way, a number is a phone number in whichever country.
@@ -53,6 +54,7 @@ class Phone:
         return short in long
 
 
+@lru_cache(maxsize=4096)
 def parse_phone(written: str, locale: Locale) -> Phone | None:
     """The number in a text that is known to hold one, such as the client's record."""
     import phonenumbers
@@ -65,15 +67,28 @@ def parse_phone(written: str, locale: Locale) -> Phone | None:
 
 
 def find_phones(text: str, locale: Locale) -> Iterator[Mention]:
-    for start, written in _candidates(text, locale):
-        end = start + len(written)
-        trailing = TRAILING_TAG.match(text, end)
-        tags = tags_in(trailing[1] if trailing else lead_in(text, start), TAGS)
-        if phone := parse_phone(_dialled(written), locale):
-            yield Mention(start, end, phone, tags)
+    for match in SPELT.finditer(text):
+        if not (SPELT_PREFIX.match(match[0]) or CALL.search(lead_in(text, match.start()))):
+            continue
+        # Lone letters, as in "C-A-K-E", are often misread or lost: only the digits are compared.
+        area = Phone(re.sub(r"\D", "", match["digits"])[-3:])
+        phone = area if match["letters"] else parse_phone(_dialled(match[0]), locale)
+        yield from _mention(text, *match.span(), phone)
+    for start, written in _numerals(text, locale):
+        yield from _mention(
+            text, start, start + len(written), parse_phone(_dialled(written), locale)
+        )
 
 
-def _candidates(text: str, locale: Locale) -> Iterator[tuple[int, str]]:
+def _mention(text: str, start: int, end: int, phone: Phone | None) -> Iterator[Mention]:
+    trailing = TRAILING_TAG.match(text, end)
+    if phone is not None:
+        yield Mention(
+            start, end, phone, tags_in(trailing[1] if trailing else lead_in(text, start), TAGS)
+        )
+
+
+def _numerals(text: str, locale: Locale) -> Iterator[tuple[int, str]]:
     for match in NUMERIC.finditer(text):
         before = lead_in(text, match.start())
         if OTHER_NUMBER.search(before):
@@ -91,9 +106,6 @@ def _candidates(text: str, locale: Locale) -> Iterator[tuple[int, str]]:
             or _is_in_service(match[0], locale)
         ):
             yield match.start(), match[0]
-    for match in SPELT.finditer(text):
-        if SPELT_PREFIX.match(match[0]) or CALL.search(lead_in(text, match.start())):
-            yield match.start(), match[0]
 
 
 def _dialled(written: str) -> str:
@@ -102,6 +114,7 @@ def _dialled(written: str) -> str:
     return phonenumbers.convert_alpha_characters_in_number(re.sub("[·•]", " ", written))
 
 
+@lru_cache(maxsize=4096)
 def _is_in_service(written: str, locale: Locale) -> bool:
     if not locale.country or written.isdigit():
         return False

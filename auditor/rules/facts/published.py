@@ -10,11 +10,11 @@ from auditor.rules.facts.phones import Phone
 from auditor.rules.facts.structured import structured_facts
 from auditor.rules.subjects import Site
 
-# Cheap signs of a kind in a line of copy, and its property in JSON-LD.
+# Cheap signs that a line of copy may hold a kind.
 SIGNS = {
-    Kind.PHONE: (re.compile(r"[0-9](?:[ ().\-–/·•\xa0\u2011]{0,3}[0-9]){6}"), '"telephone"'),
-    Kind.EMAIL: (re.compile("@"), '"email"'),
-    Kind.ADDRESS: (re.compile(r"[0-9],? [^\W\d]|[a-z.],? [0-9]"), 'ddress"'),
+    Kind.PHONE: re.compile(r"[0-9](?:[ ().\-–/·•\xa0\u2011]{0,3}[0-9]){6}"),
+    Kind.EMAIL: re.compile("@"),
+    Kind.ADDRESS: re.compile(r"[0-9]"),
 }
 
 
@@ -48,23 +48,20 @@ class Published:
     def _of_kind(self, kind: Kind) -> dict[str, dict[object, Fact]]:
         if kind not in self._facts:
             by_ending = self._facts[kind] = defaultdict(dict)
-            for fact in sorted(self._gather(kind), key=lambda fact: fact.text):
+            for fact in sorted(set(self._gather(kind)), key=lambda fact: fact.text):
                 by_ending[_ending(fact)].setdefault((fact.value, fact.tags), fact)
         return self._facts[kind]
 
     def _gather(self, kind: Kind) -> Iterator[Fact]:
-        sign, property_name = SIGNS[kind]
+        locale, kinds = Locale.of(self._evidence.business), frozenset({kind})
         lines: set[str] = set()
-        blocks: set[str] = set()
         for page in self._evidence.pages():
-            for copy in {page.copy, page.rendered_copy or ""}:
-                lines.update(_lines_with(sign, copy))
-            blocks.update(block for block in page.structured_data if property_name in block)
-        locale = Locale.of(self._evidence.business)
+            lines.update(_lines_with(SIGNS[kind], page.copy))
+            if page.rendered_copy:
+                lines.update(_lines_with(SIGNS[kind], page.rendered_copy))
+            yield from structured_facts(page.structured_data, locale, kinds)
         for line in lines:
-            yield from find_facts(line, locale, frozenset({kind}))
-        for block in blocks:
-            yield from (fact for fact in structured_facts(block, locale) if fact.kind is kind)
+            yield from find_facts(line, locale, kinds)
 
 
 def _lines_with(sign: re.Pattern[str], text: str) -> Iterator[str]:

@@ -1,14 +1,15 @@
 """The facts that a use of an image shows, and how far they can be relied on."""
 
 from auditor.rules.evidence import Role
-from auditor.rules.facts.conflicts import Shown
+from auditor.rules.facts.conflicts import Conflict, Shown
 from auditor.rules.facts.finder import facts_shown
 from auditor.rules.facts.kinds import Fact, Locale
 from auditor.rules.roles import SURE
 from auditor.rules.subjects import Image, Subject
 
-LEGIBLE = 0.75  # a fact that was read with less confidence raises nothing
-CONFIDENT = 0.9  # and one with less than this never fails
+CONFIDENT = 0.9  # a fact that was read with less confidence never fails
+LEGIBLE = 0.75  # below this, a digit or two may be wrong
+GUESSED = 0.55  # and below this, all of them
 
 
 def shown_in(subject: Subject) -> Shown:
@@ -25,6 +26,17 @@ def is_certain(fact: Fact, subject: Subject) -> bool:
     return (
         fact.confidence >= CONFIDENT and guess.role is not Role.SCENE and guess.confidence >= SURE
     )
+
+
+def may_be_misread(conflict: Conflict) -> bool:
+    """Whether a poor reading could account for the whole difference."""
+    from rapidfuzz.distance import Levenshtein
+
+    shown, stated = conflict.shown, conflict.stated
+    if shown.confidence >= LEGIBLE:
+        return False
+    digits = ["".join(filter(str.isdigit, fact.text)) for fact in (shown, stated)]
+    return shown.confidence < GUESSED or Levenshtein.distance(*digits) <= 2
 
 
 def _by_language(image: Image) -> dict[str, Shown]:

@@ -2,15 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from auditor.rules.evidence import Business
 from auditor.rules.facts.amounts import parse_price
 from auditor.rules.facts.finder import find_facts, label_words
-from auditor.rules.facts.hours import days_named
 from auditor.rules.facts.kinds import Fact, Kind, Locale
 from auditor.rules.facts.phones import parse_phone
 
@@ -25,8 +24,19 @@ DAY_CODES = {
     "Su": "Sun",
 }
 DAY_CODE = re.compile(rf"\b(?:{'|'.join(DAY_CODES)})\b")
-PLAIN_PROPERTIES = {"email": Kind.EMAIL, "streetAddress": Kind.ADDRESS, "address": Kind.ADDRESS}
-DATE_CUES = {"startDate": "", "endDate": "until", "validThrough": "until"}
+PROPERTIES = {
+    "telephone": Kind.PHONE,
+    "faxNumber": Kind.PHONE,
+    "email": Kind.EMAIL,
+    "address": Kind.ADDRESS,
+    "streetAddress": Kind.ADDRESS,
+    "openingHours": Kind.HOURS,
+    "opens": Kind.HOURS,
+    "startDate": Kind.DATE,
+    "endDate": Kind.DATE,
+    "validThrough": Kind.DATE,
+    "price": Kind.PRICE,
+}
 
 
 @lru_cache(maxsize=16)
@@ -37,8 +47,21 @@ def recorded_facts(business: Business, locale: Locale) -> tuple[Fact, ...]:
     )
 
 
+def structured_facts(blocks: Iterable[str], locale: Locale, kinds: frozenset[Kind]) -> list[Fact]:
+    """A block that has no property of these kinds is not parsed."""
+    sign = _sign(kinds)
+    facts = [fact for block in blocks if sign.search(block) for fact in _parsed(block, locale)]
+    return [fact for fact in facts if fact.kind in kinds]
+
+
+@cache
+def _sign(kinds: frozenset[Kind]) -> re.Pattern[str]:
+    names = [name for name, kind in PROPERTIES.items() if kind in kinds]
+    return re.compile(f'"(?:{"|".join(names)})"')
+
+
 @lru_cache(maxsize=256)
-def structured_facts(block: str, locale: Locale) -> tuple[Fact, ...]:
+def _parsed(block: str, locale: Locale) -> tuple[Fact, ...]:
     try:
         return tuple(_walk(json.loads(block), "", locale, DEEPEST))
     except (ValueError, RecursionError):
@@ -49,39 +72,36 @@ def _walk(node: Any, name: str, locale: Locale, depth: int) -> Iterator[Fact]:
     """An offer has no name of its own, so it takes that of the product around it."""
     if isinstance(node, dict):
         name = next(iter(_texts(node, "name")), name)
-        yield from _stated(node, name, locale)
+        for key in filter(PROPERTIES.__contains__, node):
+            for written in _texts(node, key):
+                yield from _stated(key, written, node, name, locale)
         # Holiday hours would contradict the usual ones.
         node = [value for key, value in node.items() if key != "specialOpeningHoursSpecification"]
-    if isinstance(node, list) and depth:
-        for child in node:
+    for child in node if isinstance(node, list) and depth else ():
+        if isinstance(child, dict | list):
             yield from _walk(child, name, locale, depth - 1)
 
 
-def _stated(node: dict[str, Any], name: str, locale: Locale) -> Iterator[Fact]:
-    for written in _texts(node, "telephone"):
-        yield from _phone(written, locale)
-    for written in _texts(node, "faxNumber"):
-        yield from _phone(written, locale, "fax")
-    for key, kind in PLAIN_PROPERTIES.items():
-        for written in _texts(node, key):
-            yield from _of_kind(kind, written, locale)
-    for written in _opening_hours(node):
-        yield from _of_kind(Kind.HOURS, written, Locale())
-    for key, cue in DATE_CUES.items():
-        for written in _texts(node, key):
-            yield from _of_kind(Kind.DATE, f"{cue} {written[:10]}", locale, name)
-    for number, sign in zip(_texts(node, "price"), _texts(node, "priceCurrency"), strict=False):
-        if price := parse_price(number, sign):
-            yield Fact(Kind.PRICE, price, f"{number} {sign}", label=label_words(name))
-
-
-def _opening_hours(node: dict[str, Any]) -> Iterator[str]:
-    for written in _texts(node, "openingHours"):
-        yield DAY_CODE.sub(lambda match: DAY_CODES[match[0]], written)
-    days = ", ".join(day.rpartition("/")[2] for day in _texts(node, "dayOfWeek"))
-    for opens, closes in zip(_texts(node, "opens"), _texts(node, "closes"), strict=False):
-        if days_named(days, "en"):
-            yield f"{days} {opens[:5]}-{closes[:5]}"
+def _stated(key: str, written: str, node: dict, name: str, locale: Locale) -> Iterator[Fact]:
+    kind = PROPERTIES[key]
+    if kind is Kind.PHONE:
+        yield from _phone(written, locale, {"fax"} if key == "faxNumber" else set())
+    elif kind is Kind.PRICE:
+        for sign in _texts(node, "priceCurrency"):
+            # Here a point is always a decimal point: "14.000" is fourteen.
+            if price := parse_price(re.sub(r"(\.\d\d)\d+$", r"\1", written), sign):
+                yield Fact(kind, price, f"{written} {sign}", label=label_words(name))
+    elif kind is Kind.DATE:
+        cue = "from" if key == "startDate" else "until"
+        yield from _of_kind(kind, f"{cue} {written[:10]}", locale, name)
+    elif key == "openingHours":
+        yield from _of_kind(kind, DAY_CODE.sub(lambda day: DAY_CODES[day[0]], written), Locale())
+    elif key == "opens":
+        days = ", ".join(day.rpartition("/")[2] for day in _texts(node, "dayOfWeek"))
+        for closes in _texts(node, "closes"):
+            yield from _of_kind(kind, f"{days} {written[:5]}-{closes[:5]}", Locale())
+    else:
+        yield from _of_kind(kind, written, locale)
 
 
 def _texts(node: dict[str, Any], key: str) -> list[str]:
@@ -90,7 +110,7 @@ def _texts(node: dict[str, Any], key: str) -> list[str]:
     return [str(one) for one in values if isinstance(one, str | int | float)]
 
 
-def _phone(written: str, locale: Locale, *tags: str) -> Iterator[Fact]:
+def _phone(written: str, locale: Locale, tags: Iterable[str] = ()) -> Iterator[Fact]:
     """A field may list several numbers, or hold one in a form that running text would not."""
     listed = list(_of_kind(Kind.PHONE, written, locale))
     if len(listed) > 1:
