@@ -81,7 +81,7 @@ def score(value: int | None) -> SafeString:
 @register.filter
 def change(points: int) -> SafeString:
     if not points:
-        return SafeString('<span class="muted small">Level</span>')
+        return SafeString('<span class="muted small">No change</span>')
     tone, sign = ("good", "+") if points > 0 else ("bad", "−")
     return format_html('<span class="score small {}">{}{}</span>', tone, sign, abs(points))
 

@@ -107,7 +107,7 @@ class RulesForm(SiteForm):
         for rule in RULES.values():
             self.fields[rule.id] = forms.BooleanField(
                 label=rule.title,
-                help_text=rule.summary,
+                help_text=rule.summary.replace("`", ""),
                 required=False,
                 initial=rule.id not in site.disabled_rules,
             )

@@ -10,7 +10,7 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from auditor import access, tasks
-from auditor.models import Audit, Site
+from auditor.models import Audit, Finding, Site
 from auditor.reports import charts
 from auditor.rules.catalogue import RULES
 from auditor.views.rendering import posted
@@ -32,7 +32,8 @@ def add(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "sites/add.html", {"form": form})
     site = form.site
-    if request.POST.get("despite") != site.url:
+    insisted = request.POST.get("despite") == site.url
+    if not insisted:
         preflight = _preflight(site)
         if not preflight.ok:
             context = {"form": form, "preflight": preflight, "address": site.url}
@@ -44,7 +45,7 @@ def add(request: HttpRequest) -> HttpResponse:
     except IntegrityError:  # it was added while its start page was being fetched
         form.add_error("url", "This site has already been added.")
         return render(request, "sites/add.html", {"form": form})
-    if form.cleaned_data["start"] and request.POST.get("despite") != site.url:
+    if form.cleaned_data["start"] and not insisted:
         return redirect("audit", tasks.start_audit(site).pk)
     messages.success(request, f"Added {site}.")
     return redirect("site", site.pk)
@@ -64,14 +65,21 @@ def overview(request: HttpRequest, site_id: int) -> HttpResponse:
     if audit := site.current_audit:
         newest = site.audits.done().defer("checkpoint", "replaced_images").order_by("-pk")
         past = list(newest[:CHARTED_AUDITS])[::-1]
-        top = audit.findings.standing().ranked()[:TOP_FINDINGS]
         context |= {
             "current": audit,
             "changes": _changes(past),
-            "top": [(finding, RULES.get(finding.rule)) for finding in top],
+            "top": [(finding, RULES.get(finding.rule)) for finding in _top(audit)],
             **_charts(past),
         }
     return render(request, "sites/overview.html", context)
+
+
+def _top(audit: Audit) -> list[Finding]:
+    """The worst finding of each of the worst images."""
+    by_task: dict[str, Finding] = {}
+    for finding in audit.findings.standing().ranked().select_related("file")[: TOP_FINDINGS * 8]:
+        by_task.setdefault(finding.task, finding)
+    return list(by_task.values())[:TOP_FINDINGS]
 
 
 def _changes(past: list[Audit]) -> dict[str, int]:

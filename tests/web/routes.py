@@ -2,6 +2,8 @@
 
 from enum import Enum, auto
 
+from django.urls import URLResolver, get_resolver, reverse
+
 
 class Who(Enum):
     ANYONE = auto()  # needs no sign-in, and shows nothing of a client without its secret
@@ -75,3 +77,21 @@ def arguments(audit):
 def headers(user):
     """What proves who the user is, besides the session's cookie."""
     return {}
+
+
+def every_route(patterns=None, namespace="", captured=()):
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        names = (*captured, *entry.pattern.regex.groupindex)
+        if isinstance(entry, URLResolver):
+            inner = f"{namespace}{entry.namespace}:" if entry.namespace else namespace
+            yield from every_route(entry.url_patterns, inner, names)
+        else:
+            yield f"{namespace}{entry.name or entry.pattern}", names
+
+
+def addresses(audit):
+    values = arguments(audit)
+    return {
+        name: reverse(name, kwargs={key: values[key] for key in captured})
+        for name, captured in every_route()
+    }

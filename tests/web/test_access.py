@@ -6,13 +6,12 @@ import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver, reverse
 
 from tests.support.audits import make_site
 from tests.support.people import person
 from tests.web import routes
 from tests.web.agency import marked_audit
-from tests.web.routes import BODIES, ROUTES, Who
+from tests.web.routes import BODIES, ROUTES, Who, every_route
 
 pytestmark = pytest.mark.django_db
 
@@ -21,16 +20,6 @@ READING, CHANGING = ("GET", "HEAD", "OPTIONS"), ("POST", "PUT", "PATCH", "DELETE
 REFUSED = (401, 403, 404, 405)
 WRITE = re.compile(r'\s*(?:INSERT\b.*?INTO|UPDATE|DELETE FROM) "(\w+)"')
 OF_THE_CLIENT = {Who.CLIENT_READERS, Who.CLIENT_STAFF, Who.ADMINISTRATORS}
-
-
-def every_route(patterns=None, namespace="", captured=()):
-    for entry in get_resolver().url_patterns if patterns is None else patterns:
-        names = (*captured, *entry.pattern.regex.groupindex)
-        if isinstance(entry, URLResolver):
-            inner = f"{namespace}{entry.namespace}:" if entry.namespace else namespace
-            yield from every_route(entry.url_patterns, inner, names)
-        else:
-            yield f"{namespace}{entry.name or entry.pattern}", names
 
 
 @pytest.fixture
@@ -42,11 +31,7 @@ def audit():
 
 @pytest.fixture
 def addresses(audit):
-    values = routes.arguments(audit)
-    return [
-        (name, reverse(name, kwargs={key: values[key] for key in captured}))
-        for name, captured in every_route()
-    ]
+    return routes.addresses(audit).items()
 
 
 def answers(user, addresses, methods=READING + CHANGING):
@@ -115,11 +100,9 @@ def test_a_client_viewer_reads_and_changes_nothing(audit, addresses):
         where, who = f"{method} {name}", ROUTES[name]
         assert response.status_code < 500, where
         assert not written, where
-        if who is Who.CLIENT_READERS and method == "GET":
+        if who is Who.CLIENT_READERS and method in READING:
             assert response.status_code not in (401, 403, 404), where
-        elif who is Who.CLIENT_READERS and method in CHANGING:
-            assert is_refusal(response), where
-        elif who in (Who.STAFF, Who.CLIENT_STAFF, Who.ADMINISTRATORS):
+        elif who not in (Who.ANYONE, Who.SIGNED_IN):
             assert is_refusal(response), where
 
 

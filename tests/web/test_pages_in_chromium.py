@@ -14,12 +14,11 @@ from tests.support.browser import *  # noqa: F403
 from tests.support.browser import check_page
 from tests.support.people import person
 from tests.web.agency import MARKUP, audit_with, marked_audit, site_with_history
-from tests.web.routes import arguments
-from tests.web.test_access import every_route
+from tests.web.routes import addresses
 
 
-def check_each(page, addresses):
-    for name, address in addresses.items():
+def check_each(page, pages):
+    for name, address in pages.items():
         page.goto(address)
         check_page(page, name)
 
@@ -131,11 +130,11 @@ def test_an_invitation_link_is_shown_when_there_is_no_mail_server(visit):
 def test_markup_in_a_name_an_alt_or_an_images_text_stays_text_on_every_page(visit, client):
     audit = marked_audit(MARKUP)
     person("staff", audit.site.client, name=MARKUP)
-    values, user = arguments(audit), person(name=MARKUP)
+    user = person(name=MARKUP)
     client.force_login(user)
 
-    for name, captured in every_route():
-        response = client.get(reverse(name, kwargs={key: values[key] for key in captured}))
+    for name, address in addresses(audit).items():
+        response = client.get(address)
         if response.get("Content-Type", "").startswith("text/html"):
             assert b"<script>planted" not in response.getvalue(), name
 
