@@ -42,6 +42,7 @@ MULTIPLE = re.compile(
     r"(?:k|m|bn| ?[mb]illion| ?lakh| ?crore)\b", re.IGNORECASE
 )  # "$10k" is no price
 PERCENTAGE = re.compile(r"(?<![\d.,])(\d{1,3}(?:[.,]\d\d?)?) ?(?:[%％]|per ?cent)", re.IGNORECASE)
+WORD_AHEAD = re.compile(r"[^\w\n]{0,2}[^\W\d]")
 
 CLOSING = r"\W{0,3}$"
 BEFORE = {
@@ -123,18 +124,15 @@ def find_prices(text: str, locale: Locale) -> Iterator[Mention]:
 
 
 def find_percentages(text: str, locale: Locale) -> Iterator[Mention]:
+    is_offer = OFFER.search(text) is not None
     for match in PERCENTAGE.finditer(text):
         share = Decimal(match[1].replace(",", "."))
         tags = _tags(text, match)
-        if share < 100 and (text[: match.start()].endswith(("-", "−")) or _ends_offer(text, match)):
+        # In "Summer sale 40%" no word follows to say what else it is a share of.
+        stands_alone = is_offer and not WORD_AHEAD.match(text, match.end())
+        if share < 100 and (stands_alone or text.endswith(("-", "−"), 0, match.start())):
             tags |= {"saving"}
         yield Mention(*match.span(), Amount(frozenset({share}), "%"), tags)
-
-
-def _ends_offer(text: str, match: re.Match[str]) -> bool:
-    """As in "Summer sale 40%", where no word follows to say what else it is a share of."""
-    rest_of_line = text[match.end() : match.end() + 3].partition("\n")[0]
-    return not any(map(str.isalpha, rest_of_line)) and bool(OFFER.search(text))
 
 
 def _tags(text: str, match: re.Match[str]) -> frozenset[str]:
