@@ -71,6 +71,7 @@ def test_alt_text_with_another_value_fails(shown, alt):
         ("Raised $10k", "Raised $10,000"),
         ("Room $100 per person", "Room $200"),
         ("Coffee £2.50", "Coffee £3.00 inc. VAT"),
+        ("Soup\nSalad\n$6\n$8", "Soup $6\nSalad $8"),
         ("Cake £9", "Cake €11"),
         ("Was $50\nNow $40", "Now $40"),
         ("Now $40", "Was $50"),
@@ -98,6 +99,7 @@ def test_one_value_or_two_different_things_fail_nothing(shown, other):
     [
         ("Call to order\n555-0117", "To order, call us on 555-0142."),
         ("Soup $6\nSalad $8", "Soup $7\nSteak $20"),
+        ("Soup $6\nSalad $8", "Soup $8\nSalad $8"),
         ("Opening hours\nMon-Fri 9-5", "Monday to Friday: 9:00 - 18:00"),
         ("Spring sale\n20% off", "Spring sale: 25% off"),
     ],

@@ -70,11 +70,12 @@ class Conflict:
 
 def find_conflicts(image: Shown, source: Source) -> Iterator[Conflict]:
     """At most one for each fact shown. A value that both sides have explains itself."""
-    unexplained = [
-        stated for stated in source.facts if not any(stated.agrees(one) for one in image.facts)
-    ]
-    for shown in image.facts if unexplained else ():
-        if any(shown.agrees(stated) for stated in source.facts):
+    if not source.facts:
+        return
+    ours, theirs = _unpaired(image.facts, source.facts), _unpaired(source.facts, image.facts)
+    unexplained = [stated for stated in theirs if not any(map(stated.agrees, ours))]
+    for shown in ours if unexplained else ():
+        if any(map(shown.agrees, theirs)):
             continue
         rivals = [
             (stated, sameness)
@@ -85,6 +86,16 @@ def find_conflicts(image: Shown, source: Source) -> Iterator[Conflict]:
         if rivals:
             stated, sameness = max(rivals, key=lambda rival: rival[1].value)
             yield Conflict(shown, stated, source, sameness is Sameness.YES)
+
+
+def _unpaired(facts: Sequence[Fact], others: Sequence[Fact]) -> list[Fact]:
+    """A dish that has one price on both sides does not explain that price for another dish."""
+    return [
+        fact
+        for fact in facts
+        if not (fact.kind is Kind.PRICE and fact.label)
+        or not any(fact.label == other.label and fact.agrees(other) for other in others)
+    ]
 
 
 def _alike(one: Fact, other: Fact) -> bool:
