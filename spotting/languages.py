@@ -8,10 +8,12 @@ class Script(NamedTuple):
     letters: str  # a character class, for what tells it from the default recogniser's letters
     recogniser: str | None  # the prefix of PaddlePaddle's repository
     packs: dict[str, str]  # Tesseract's, by language
+    # Matches what the default recogniser makes of it, for a script that it misreads with confidence.
+    disguise: str = ""
 
 
-def _script(letters: str, recogniser: str | None, packs: str) -> Script:
-    return Script(letters, recogniser, dict(pair.split(":") for pair in packs.split()))
+def _script(letters: str, recogniser: str | None, packs: str, disguise: str = "") -> Script:
+    return Script(letters, recogniser, dict(pair.split(":") for pair in packs.split()), disguise)
 
 
 SCRIPTS = (
@@ -23,10 +25,11 @@ SCRIPTS = (
         "\u0400-\u052f",
         "cyrillic",
         "ru:rus uk:ukr be:bel bg:bul sr:srp mk:mkd kk:kaz ky:kir mn:mon tg:tgk tt:tat",
+        r"^[\W\d]*[ABCEHIKMOPTXYabceimnopruxy]{3}[ABCEHIKMOPTXYabceimnopruxy\W\d]*$",
     ),
     _script("\uac00-\ud7a3", "korean", "ko:kor"),
     _script("\u0e00-\u0e7f", "th", "th:tha"),
-    _script("\u0370-\u03ff", "el", "el:ell"),
+    _script("\u0370-\u03ff", "el", "el:ell", r"^[\W\d]*[ABEHIKMNOPTXYZ]{3}[ABEHIKMNOPTXYZ\W\d]*$"),
     _script("\u0980-\u09ff", None, "bn:ben as:asm"),
     _script("\u0a80-\u0aff", None, "gu:guj"),
     _script("\u0a00-\u0a7f", None, "pa:pan"),
@@ -41,7 +44,7 @@ SCRIPTS = (
     _script("\u1780-\u17ff", None, "km:khm"),
     _script("\u0e80-\u0eff", None, "lo:lao"),
     _script("\u1000-\u109f", None, "my:mya"),
-    _script("\u1ea0-\u1ef9ĂăĐđĨĩŨũƠơƯư", None, "vi:vie"),
+    _script("\u1ea0-\u1ef9À-ÖÙ-öù-ư", None, "vi:vie", r"[^\W\d]"),
 )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from spotting.languages import needs_of
+from spotting.languages import Script, needs_of
 from spotting.models.hub import HubUnreachable
 from spotting.models.sources import Model, locate
 from spotting.tesseract.packs import installed_packs
@@ -17,7 +17,7 @@ HUB_RETRY_SECONDS = 600
 class Reader(NamedTuple):
     """A PaddlePaddle recogniser, or else a Tesseract pack."""
 
-    letters: str
+    script: Script
     pack: str
     model: Model | None = None
 
@@ -38,7 +38,7 @@ class Readers:
         for script, pack in needs_of(languages):
             model = self._model(script.recogniser) if script.recogniser and self._networks else None
             if model or pack in installed_packs():
-                reader = Reader(script.letters, pack, model)
+                reader = Reader(script, pack, model)
                 readers[reader.identity] = reader
         return list(readers.values())
 
