@@ -6,15 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes, urlsplit
 
-from ada_url import join_url
+from crawler import addresses
 
 MAX_ADDRESS = 4096  # characters; a data URI may be longer
 MAX_CANDIDATES = 50
 LEGIBLE_WIDTH = 1000
 
 IMAGE_FILE = re.compile(r"[^?#]*\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?:$|[?#])", re.I)
-_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|((?:[^,(]|\([^)]*\)?)*))", re.A)
+_CANDIDATE = re.compile(r"[\s,]*+(\S*[^\s,])(?:,+(?=\s|$)|((?:[^,(]|\([^)]*\)?)*))", re.A)
 _DESCRIPTOR = re.compile(r"(\d{1,6}(?:\.\d+)?|\.\d+)([wx])(?:\s+\d+h)?")
+
+_resolve = lru_cache(maxsize=8192)(addresses.resolve)
 
 
 class Candidate(NamedTuple):
@@ -28,17 +30,13 @@ def resolve(base: str, reference: str) -> str | None:
     if len(reference) > MAX_ADDRESS:
         return None
     if reference.startswith(("/", "http://", "https://")):
-        base = base[: base.find("/", 8) + 1] or base  # so that a site's pages share the answers
-    return _resolve(base, reference)
+        base = root_of(base)
+    return _resolve(reference, base)
 
 
-@lru_cache(maxsize=8192)
-def _resolve(base: str, reference: str) -> str | None:
-    try:
-        address = join_url(base, reference)
-    except ValueError:
-        return None
-    return address.partition("#")[0] if address.startswith(("http://", "https://")) else None
+def root_of(url: str) -> str:
+    """A base that a site's pages share, so that they also share cached answers."""
+    return url[: url.find("/", 8) + 1] or url
 
 
 def locate(base: str, reference: str) -> str | None:

@@ -14,6 +14,7 @@ from crawler.extraction.declarations import Declarations, read_declarations
 from crawler.extraction.media import screens_for
 from crawler.extraction.sheets import (
     IMAGE_TRAITS,
+    MAX_SHEET,
     OFFSCREEN_TRAITS,
     Rule,
     Sheet,
@@ -53,13 +54,13 @@ class Cascade:
             self.looks[key] = _look(tuple(self._matches[key]))
 
     def _sheets(self) -> Iterator[tuple[Sheet, int]]:
-        for node in self._document.css("style, link[rel~=stylesheet i]"):
+        for node in self._document.css("style, link[rel~=stylesheet i], link[as=style][onload]"):
             attributes = node.attributes
             # A sheet that is loaded late starts as media="print" and is switched when it arrives.
             screens = BOTH if "onload" in attributes else screens_for(attributes.get("media") or "")
             if node.tag == "style":
                 yield from self._with_imports(sheet_of(node.text(), self._base), screens)
-            elif "alternate" not in (attributes["rel"] or "") and "disabled" not in attributes:
+            elif "alternate" not in (attributes.get("rel") or "") and "disabled" not in attributes:
                 href = attributes.get("href")
                 yield from self._linked(href and resolve(self._base, href), screens)
 
@@ -71,6 +72,10 @@ class Cascade:
             return
         self._loaded.add(address)
         if source := self._load(address):
+            if len(source) > MAX_SHEET:
+                self.shortfall = (
+                    f"Only the first {MAX_SHEET // 10**6} MB of a style sheet were read."
+                )
             yield from self._with_imports(sheet_of(source, address), screens)
 
     def _with_imports(self, sheet: Sheet, screens: int) -> Iterator[tuple[Sheet, int]]:
@@ -163,7 +168,7 @@ def _look(matches: tuple[_Match, ...]) -> Look:
         offscreen=any(where(trait, True) == BOTH for trait in OFFSCREEN_TRAITS),
         textless=where("text-indent", True) == BOTH,
         fixed=bool(where("fixed", True)),
-        sized=bool(where("height", True) | where("aspect-ratio", True)),
+        sized=any(where(trait, True) for trait in ("height", "aspect-ratio", "lifted")),
         backgrounds=tuple(backgrounds.values()),
     )
     return PLAIN if look == PLAIN else look

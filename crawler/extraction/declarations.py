@@ -6,7 +6,7 @@ from typing import Any
 
 import tinycss2
 
-from crawler.extraction.addresses import locate
+from crawler.extraction.addresses import locate, root_of
 
 Layers = tuple[tuple[str, ...], ...]  # for each image, the address to read and its alternatives
 Declarations = tuple[tuple[str, Any, bool], ...]  # trait, value, whether important
@@ -18,6 +18,7 @@ _RELEVANT = re.compile(
     r"|(?:margin-)?left|top|text-indent|position|height|aspect-ratio|content)\s*:|url\(|-set\(",
     re.I,
 )
+_MAY_BE_RELATIVE = re.compile(r"""url\([\s"']*+(?!https?://|/|data:)|@import|image-set""", re.I)
 _FAR = re.compile(r"-(?:\d{4,}|999)(?:\.\d+)?px|-\d{3,}r?em")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
 _SHIFTED = re.compile(r"(?:\S+ )?(?<!\w)-[1-9]\d*px(?: -?\d+(?:px)?)?")
@@ -29,7 +30,12 @@ def read_declarations(block: str, base: str) -> Declarations:
         return ()
     if len(block) > _MAX_CACHED:
         return _read(block, base)
-    return _remembered(block, base if "(" in block else "")
+    return _remembered(block, shared_base(block, base))
+
+
+def shared_base(css: str, base: str) -> str:
+    """The site's root will do as the base of CSS that has no relative address."""
+    return base if _MAY_BE_RELATIVE.search(css) else root_of(base)
 
 
 def _read(block: str, base: str) -> Declarations:
@@ -50,7 +56,7 @@ def _traits(name: str, tokens: list[Any], base: str) -> dict[str, Any]:
         case "display" | "visibility":
             return {name: value}
         case "position":
-            return {"fixed": value == "fixed"}
+            return {"fixed": value == "fixed", "lifted": value in ("absolute", "fixed")}
         case "background":
             return {"image": _layers(tokens, base), **_repeat(value), **_position(value)}
         case "background-image":

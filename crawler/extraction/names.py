@@ -86,9 +86,7 @@ class Names:
         return ""
 
     def _tooltip(self, node: Node) -> str:
-        if node.tag == "img" and "alt" in node.attrs and not node.attrs["alt"]:
-            return ""
-        return node.get("title")
+        return "" if node.tag == "img" and "alt" in node.attrs else node.get("title")
 
     def _part(self, node: Node, with_hidden: bool, referenced: bool) -> str:
         """What an element adds to the name of another."""

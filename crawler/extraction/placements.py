@@ -71,12 +71,13 @@ def _without_twins(scripted: list[Placed], fallbacks: list[Placed]) -> list[Plac
         index = fallback.node.index
         twin = by_asset.get(asset_of(fallback.source.address))
         for neighbour in () if twin else filter(None, map(by_index.get, (index - 2, index + 1))):
-            if neighbour.source is None or is_stand_in(neighbour.source.address):
+            shown = neighbour.source
+            if shown is None or (not shown.lazy and is_stand_in(shown.address)):
                 neighbour.source, neighbour.spacer = fallback.source, False
                 twin = neighbour
                 break
             alt = fallback.node.get("alt")
-            if neighbour.source.lazy and alt and alt == neighbour.node.get("alt"):
+            if shown.lazy and alt and alt == neighbour.node.get("alt"):
                 twin = neighbour
                 break
         if twin and twin.source:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from crawler.extraction.addresses import resolve
-from crawler.extraction.declarations import Declarations, read_declarations
+from crawler.extraction.declarations import Declarations, read_declarations, shared_base
 from crawler.extraction.media import screens_for
 from crawler.extraction.tree import BOTH
 
@@ -59,8 +59,8 @@ _parsing = threading.Lock()
 
 def sheet_of(source: bytes | str, base: str) -> Sheet:
     """Parses each text once, even when several threads meet it together."""
-    if isinstance(source, str) and "url(" not in source and "@import" not in source:
-        base = base if "image-set" in source else ""  # so that all pages share an inline sheet
+    if isinstance(source, str):
+        base = shared_base(source, base)
     with _parsing:
         if isinstance(source, str) and len(source) < 10_000:
             return _small_sheet(source, base)
@@ -177,6 +177,7 @@ def _split(selectors: str) -> list[str]:
     return [*parts, selectors[start:].strip()]
 
 
+@lru_cache(maxsize=8192)
 def _analyse(selector: str) -> tuple[frozenset[str], frozenset[str], int]:
     """What the selector needs, what it styles, and its specificity."""
     specificity = 1000 * selector.count("[")

@@ -40,7 +40,9 @@ _BLANK_FILE = re.compile(
     r"\.(?:gif|png|svg)(?:$|\?)|facebook\.com/tr/?\?",
     re.I,
 )
-_STAND_IN_FILE = re.compile(r"(?:placeholder|lazy|loading|loader|spinner|lqip)[^/]*$", re.I)
+_STAND_IN_FILE = re.compile(
+    r"(?:placeholder|lqip)[^/]*$|(?:lazy|lazy[-_]?load|loading|loader|spinner)[-_\d]*\.\w+$", re.I
+)
 _DRAWS = re.compile(rb"<(?:path|text|image|use|polygon|polyline|circle|ellipse|line)\b")
 _LENGTH = re.compile(r"\s*(\d{1,6})(?:\.\d*)?(?:px)?\s*")
 

@@ -86,7 +86,7 @@ class Recorder:
             adjacent_text=(control and control.text) or caption or adjacent,
             landmark=context.landmark,
             hints=hints(node),
-            has_dimensions=painted or size is not None or node.look.sized,
+            has_dimensions=painted or node.get("height")[:1].isdigit() or node.look.sized,
             declared_size=size,
             desktop_size=drawn.desktop_size if screens & DESKTOP else None,
             phone_size=drawn.phone_size if screens & PHONE else None,

@@ -129,7 +129,8 @@ class Browser:
             accept_downloads=False,
         )
         parts = (files(__package__).joinpath(name) for name in ("prepare.js", "describe.js"))
-        await context.add_init_script(f"{{{''.join(part.read_text('utf-8') for part in parts)}}}")
+        script = "".join(part.read_text("utf-8") for part in parts)
+        await context.add_init_script(f"(() => {{{script}}})()")
         group = os.getpgid(pid)
         return _Process(context, gate, group if group != os.getpgrp() else pid)
 

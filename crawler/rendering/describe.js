@@ -138,6 +138,13 @@ function noteStyle(element, record, parent, screen) {
   if (layer && element.offsetWidth >= element.parentElement?.offsetWidth / 2) parent.layered = true;
 }
 
+// A pop-up hides the page from screen readers only until it is dismissed.
+function isBehindDialog(element) {
+  if (element.parentElement !== document.body && !element.querySelector("main, h1")) return false;
+  const dialogs = document.querySelectorAll("[aria-modal=true], [role$=dialog], dialog[open]");
+  return [...dialogs].some((dialog) => dialog.checkVisibility() && !element.contains(dialog));
+}
+
 function childrenOf(element) {
   const slotted = element.localName === "slot" ? element.assignedNodes() : [];
   return slotted.length ? slotted : (element.shadowRoot ?? element).childNodes;
@@ -158,6 +165,10 @@ function visit(element, parent, screen, depth) {
     // A form's fields hide the properties of the same name.
     for (const { name, value } of Reflect.get(Element.prototype, "attributes", element)) {
       record.attrs[kept(name)] = kept(value);
+    }
+    if (("aria-hidden" in record.attrs || "inert" in record.attrs) && isBehindDialog(element)) {
+      delete record.attrs["aria-hidden"];
+      delete record.attrs.inert;
     }
     const scope = element.getRootNode();
     if (!scopes.has(scope)) scopes.set(scope, scopes.size ? `${screen.frame}.${scopes.size}` : screen.frame);
@@ -219,7 +230,7 @@ function describe(screen) {
   if (tokens.length) tokens[0][2].base = document.baseURI.startsWith("http") ? document.baseURI : "";
   finish();
   delete Array.prototype.toJSON; // old libraries add one that breaks JSON
-  return stringify({ tokens, frames, truncated });
+  return stringify({ tokens, frames, truncated, destinations: destinations.slice(0, 10) });
 }
 
 Object.defineProperty(window, "__altspot", {

@@ -18,7 +18,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error
 
 from crawler.events import Reason
-from crawler.extraction.addresses import same_site
+from crawler.extraction.addresses import resolve, same_site
 from crawler.replies import Reply, Skip
 
 Fetch = Callable[[str, str, Mapping[str, str]], Future[Reply]]  # address, kind, request headers
@@ -26,6 +26,7 @@ Fetch = Callable[[str, str, Mapping[str, str]], Future[Reply]]  # address, kind,
 MAX_REQUESTS = 500  # of each kind, for a page
 # Seconds to wait for each kind, beyond what the site's rate limit is seen to add.
 PATIENCE = {"document": 20, "script": 20, "stylesheet": 20, "image": 4, "xhr": 4, "fetch": 4}
+IMAGE_SECONDS = 30  # for all of a page's images; those that come later are merely not measured
 _ESSENTIAL = ("document", "script", "stylesheet")
 _MAX_POLLS = 3  # of one address
 _MAX_CALLS = 40  # to one path
@@ -54,9 +55,9 @@ class Visit:
     asked: Counter[str] = field(default_factory=Counter)  # by kind, path and address
     requests: int = 0
     served: bool = False
-    destinations: list[str] = field(default_factory=list)  # where its scripts tried to go
+    started: float = field(default_factory=time.monotonic)
     lost: list[str] = field(default_factory=list)  # the site's own files that could not be had
-    script_missing: bool = False  # anybody's
+    deprived: bool = False  # of a script or an image, so that its lazy loading may have stalled
     unanswered: bool = False  # it asked for data that it did not get
 
 
@@ -110,30 +111,34 @@ class Gate:
             return None
         if kind == "document" and event["frameId"] == visit.main_frame:
             if visit.served:
-                visit.destinations.append(url)
                 return None
             visit.served = True
             return Reply(url, 200, visit.document.headers, visit.document.body)
         if not _is_needed(visit, url, kind):
             return None
         try:
-            reply = await self._fetched(url, kind, request["headers"])
+            reply = await self._fetched(visit, url, kind, request["headers"])
         except Skip as skip:
             _note_failure(visit, url, kind, by_chance=skip.reason in _LOST)
             return None
         if reply.status == 429 or reply.status >= 500:
             _note_failure(visit, url, kind, by_chance=True)
-        if reply.url != url and kind != "image":  # its own references start from where it ended
+        # A redirected file's own references start from where it ended.
+        if kind != "image" and reply.url != resolve(url, url):
             return Reply(url, 302, {"location": reply.url, **_ANYONE})
         is_page = reply.status == 200 and "html" in reply.content_type
         return reply if kind != "document" or is_page else None
 
-    async def _fetched(self, url: str, kind: str, headers: Mapping[str, str]) -> Reply:
+    async def _fetched(
+        self, visit: Visit, url: str, kind: str, headers: Mapping[str, str]
+    ) -> Reply:
         started = time.monotonic()
         coming = asyncio.wrap_future(self._fetch(url, kind, headers))
         try:
             while not coming.done():
                 left = started + PATIENCE[kind] + 2 * max(self._durations) - time.monotonic()
+                if kind == "image":
+                    left = min(left, visit.started + IMAGE_SECONDS - time.monotonic())
                 if left <= 0:
                     raise Skip(Reason.UNREACHABLE, "It took too long.")
                 await asyncio.wait([coming], timeout=left)
@@ -153,13 +158,13 @@ def _is_needed(visit: Visit, url: str, kind: str) -> bool:
     if kind in ("xhr", "fetch"):
         limits |= {url.partition("?")[0] + "?": _MAX_CALLS, _CLOCK.sub("", url): _MAX_POLLS}
     visit.asked.update(limits.keys())
-    if kind in _ESSENTIAL and visit.asked[kind] > MAX_REQUESTS:
-        visit.lost.append(url)
+    if visit.asked[kind] > MAX_REQUESTS:
+        _note_failure(visit, url, kind, by_chance=True)
     return all(visit.asked[key] <= limit for key, limit in limits.items())
 
 
 def _note_failure(visit: Visit, url: str, kind: str, *, by_chance: bool) -> None:
-    visit.script_missing |= kind == "script"
+    visit.deprived |= kind in ("script", "image")
     if kind in ("xhr", "fetch"):
         visit.unanswered = True
         visit.asked[url.partition("?")[0] + "?"] = _MAX_CALLS  # a long poll is waited for once

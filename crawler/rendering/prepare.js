@@ -23,6 +23,16 @@ for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebSocketSt
   delete window[name];
 }
 window.open = () => null;
+
+// Refused here as well as at the gate, because a navigation that has begun stops the parser.
+const destinations = [];
+if (window === top) {
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (event.destination.sameDocument) return;
+    event.preventDefault();
+    if (event.sourceElement === null && !event.formData) destinations.push(event.destination.url);
+  });
+}
 window.alert = window.confirm = window.prompt = window.print = () => false;
 
 // Nothing needs painting, and transitions may as well be over.

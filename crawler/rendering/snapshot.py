@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
+from crawler.extraction.addresses import resolve
 from crawler.extraction.page import Extracted, read_tree
 from crawler.extraction.parsing import noscript_tokens
 from crawler.extraction.sources import is_stand_in
@@ -12,6 +13,7 @@ from crawler.extraction.tree import Token, Tree
 from crawler.records import ImageUse, Placement
 
 _LEAST_COPY = 40  # characters
+_COLLAPSE = 10  # times less copy than was served, as when an application shows only its error
 
 
 class NotRendered(Exception):
@@ -22,12 +24,12 @@ class FrameAccount(msgspec.Struct):
     tokens: list[Token]
     frames: dict[str, int]  # by a child frame's number, where among the tokens it belongs
     truncated: bool
+    destinations: list[str]  # where its scripts tried to send the visitor
 
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     accounts: dict[str, str]  # each frame's JSON by its number; the page's own under ""
-    destinations: tuple[str, ...]
     loaded: bool  # every script arrived and the whole page was scrolled past
     unanswered: bool
     shortfall: str
@@ -43,11 +45,14 @@ def merged(static: Extracted, snapshot: Snapshot, headers: Mapping[str, str]) ->
     shortfall = served.shortfall or snapshot.shortfall
     if any(frame.truncated for frame in frames.values()):
         shortfall = shortfall or "The rendered page is too large or too deep to be read whole."
+    destinations = [resolve(served.url, each) for each in frames[""].destinations]
     first = next(iter(frames[""].tokens), None)
     base = first[2].base if isinstance(first, tuple) else ""
     tree = Tree(_tokens(frames, ""), base or served.url)
     found = read_tree(tree, served.url, headers, loaded=snapshot.loaded, shortfall=shortfall)
     shown = found.page
+    if len(served.copy) > _COLLAPSE * max(len(shown.copy), _LEAST_COPY):
+        raise NotRendered("The page's scripts emptied it in the browser; only its HTML was read.")
     images = (*shown.images, *_removed(served.images, shown.images))
     shortfall = shown.shortfall
     if snapshot.unanswered and len(shown.copy) < _LEAST_COPY and not images:
@@ -57,7 +62,7 @@ def merged(static: Extracted, snapshot: Snapshot, headers: Mapping[str, str]) ->
         copy=served.copy,
         rendered_copy=shown.copy,
         cms=served.cms or shown.cms,
-        links=tuple(dict.fromkeys((*served.links, *shown.links, *snapshot.destinations))),
+        links=tuple(dict.fromkeys((*served.links, *shown.links, *filter(None, destinations)))),
         images=images,
         shortfall=shortfall,
     )

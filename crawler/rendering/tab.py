@@ -63,8 +63,7 @@ class Tab:
         shortfall = self._shortfall(reached_end, all_frames)
         return Snapshot(
             accounts,
-            destinations=tuple(visit.destinations[:10]),
-            loaded=not (shortfall or visit.script_missing),
+            loaded=not (shortfall or visit.deprived),
             unanswered=visit.unanswered,
             shortfall=shortfall,
         )

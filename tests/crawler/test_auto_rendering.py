@@ -28,8 +28,9 @@ PAGES = {
     "/markup": f"""<meta property="og:image" content="/social.png">
         <script type="application/ld+json">{{"@type": "Product", "image": "/product.png"}}</script>
         <img src="img.png" usemap="#m"><map name="m"><area href="/" alt="Home"></map>
-        <picture><source media="(max-width: 600px)" srcset="phone.png"><img src="wide.png"></picture>
-        <img srcset="small.png 400w, srcset.png 1200w"><img src="blank.gif" data-src="lazy.png">
+        <picture><source media="(max-width: 600px)" srcset="phone.png"><img src="wide.png">
+        </picture><img srcset="small.png 400w, srcset.png 1200w">
+        <img src="blank.gif" data-src="lazy.png">
         <noscript><img src="noscript.png"></noscript><div hidden><img src="slide.png"></div>
         <input type="image" src="button.png"><object data="object.png"></object>
         <video poster="poster.png"></video><a href="linked.png">Menu</a><img src="linked.svg">
@@ -63,7 +64,7 @@ EXPECTED = """social product img phone wide srcset lazy noscript slide button ob
 
 def themed(content):
     prose = "We bake every loaf by hand before dawn. " * 6
-    return f"""<!doctype html><title>Bakery</title><header><img src="logo.png" alt="Bakery"></header>
+    return f"""<!doctype html><title>Bakery</title><header><img src="logo.png" alt="Us"></header>
         <main><p>{prose}</p><div>{content}</div></main><script src="theme.js"></script>"""
 
 

@@ -31,6 +31,8 @@ CASES = """
 <svg role=img><text y=20>Words</text></svg>
 <div role=img aria-label=Stars style="background:url(a.png);height:9px"></div>
 <input type=image src=a.png alt=Search><input type=image src=a.png title=Search>
+<a href=/><img src=a.png alt="" title=Home></a><a href=/><img src=a.png alt=" " title=Home></a>
+<figure><img src=a.png><figcaption>Our oven</figcaption></figure>
 <label for=go>Find</label><input type=image id=go src=a.png>
 <img src=a.png alt=Town usemap=#m><map name=m><area href=/ coords=0,0,9,9 alt=Shop></map>
 """
@@ -69,16 +71,15 @@ def chromium_s_view():
     return views
 
 
+def is_ignored(use):
+    return use.hidden or (use.role == "presentation" and not use.description)
+
+
 def test_names_and_descriptions_are_chromium_s(chromium_s_view):
     uses = read(CASES).page.images
-    ours = {
-        use.selector: None
-        if use.hidden or use.role == "presentation"
-        else (use.name, use.description)
-        for use in uses
-    }
+    ours = {use.selector: None if is_ignored(use) else (use.name, use.description) for use in uses}
 
-    assert len(uses) == 34
+    assert len(uses) == 37
     assert ours == {selector: own for selector, (own, _) in chromium_s_view.items()}
 
 

@@ -65,7 +65,7 @@ def test_text_is_decoded_as_declared(html, charset):
 
 
 def test_text_in_the_next_column_is_beside_a_banner():
-    html = f"""<section>{PROSE}</section><section><div class="col"><div><img src="a.jpg"></div></div>
+    html = f"""<section>{PROSE}</section><section><div class="col"><p><img src="a.jpg"></p></div>
         <div class="col"><h2>Summer sale</h2><p>40% off</p></div></section><section>{PROSE}"""
 
     assert nearby(html) == ["Summer sale\n40% off"]

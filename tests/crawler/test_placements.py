@@ -60,7 +60,7 @@ def test_the_smallest_legible_variant_is_read():
 
 def test_a_picture_s_formats_are_one_image_and_its_phone_artwork_is_another():
     page = read("""<picture><source media="(max-width: 600px)" srcset="phone.jpg">
-        <source type="image/avif" srcset="wide.avif"><img src="wide.jpg" alt="Sale"></picture>""").page
+        <source type="image/avif" srcset="wide.avif"><img src="wide.jpg" alt="Sale">""").page
 
     assert paths(page) == ["/wide.jpg", "/phone.jpg"]
     assert page.images[0].variants == (f"{ORIGIN}/wide.avif",)
@@ -123,9 +123,9 @@ def test_style_sheets_decide_whether_an_image_is_hidden(css, hidden):
 
 
 def test_pixels_spacers_and_sprites_are_marked_so_as_not_to_be_read():
-    page = read("""<style>i { background: url(icons.png) } .b { background-position: -20px 0 }</style>
-        <img src="/t?id=1" width="1" height="1"><img src="spacer.gif"><i></i><i class="b"></i>
-        <p style="background: url(hero.jpg) center -50px"></p>""").page
+    page = read("""<style>i { background: url(icons.png) } .b { background-position: -20px 0 }
+        </style><img src="/t?id=1" width="1" height="1"><img src="spacer.gif">
+        <i></i><i class="b"></i><p style="background: url(hero.jpg) center -50px"></p>""").page
 
     assert [use.spacer for use in page.images] == [True, True, True, True, False]
 

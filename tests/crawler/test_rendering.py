@@ -105,6 +105,27 @@ def test_a_slide_that_a_script_takes_out_of_the_page_is_kept(browser):
     ]
 
 
+def test_a_pop_up_does_not_hide_the_page_behind_it(browser):
+    page = browser.show("""<div id="app"><img src="a.png"><p aria-hidden="true"><img src="b.png">
+        </div><div role="dialog">Join us</div><script>app.ariaHidden = "true"</script>""").page
+
+    assert [use.hidden for use in page.images] == [False, True]
+
+
+def test_a_page_that_its_scripts_wreck_is_not_taken_for_a_clean_one(browser):
+    page = browser.show(f"""<img src="a.png"><p>{"Fresh bread. " * 50}</p>
+        <script>document.body.innerHTML = "Application error"</script>""").page
+
+    assert [use.hidden for use in page.images] == [False]
+    assert "emptied it" in page.shortfall
+
+
+def test_a_page_that_sends_visitors_on_is_read_and_its_destination_noted(browser):
+    page = browser.show('<script>location = "/en/"</script><p>Choose a language</p>').page
+
+    assert (page.rendered_copy, page.links) == ("Choose a language", (f"{ORIGIN}/en/",))
+
+
 def test_a_page_that_never_goes_idle_keeps_what_has_loaded(browser, monkeypatch):
     monkeypatch.setitem(gate.PATIENCE, "fetch", 0.2)
     browser.files["/wait"] = NEVER
@@ -136,7 +157,7 @@ def test_a_script_of_the_site_that_never_arrives_is_a_shortfall(browser, monkeyp
 
 def test_nothing_that_could_change_a_site_leaves_the_browser(browser):
     page = browser.show("""<form method="post" action="/order"></form><img src="a.png">
-        <video src="film.mp4" autoplay></video><script src="//www.google-analytics.com/a.js"></script>
+        <video src="film.mp4" autoplay></video><script src="//doubleclick.net/a.js"></script>
         <input type="email" name="email"><script>onload = () => {
         for (const method of ["POST", "PUT", "DELETE"]) fetch("/basket", {method});
         navigator.sendBeacon("/beacon", "1"); new WebSocket("ws://shop.test/socket");
