@@ -18,6 +18,7 @@ def test_an_image_without_alt_fails_and_gets_a_draft():
     result = verdict(missing_name.RULE, use(), file("Fresh bread daily"))
 
     assert (result.outcome, result.proposal) == (Outcome.FAILED, "Fresh bread daily")
+    assert "which says “Fresh bread daily”" in result.message
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
+from auditor.rules.evidence import Role
 from auditor.rules.findings import Outcome, Severity
 from auditor.rules.frame import INAPPLICABLE, PASSED, Edit, Rule, Score, Verdict
 from auditor.rules.names import (
     proposed_name,
 )
 from auditor.rules.subjects import Subject
+from auditor.rules.wording import quoted
 from crawler.records import Placement
 
 ELEMENTS = {
@@ -50,11 +52,15 @@ def check(subject: Subject) -> Verdict:
             fix='If it only decorates, give it alt="". Otherwise say what it stands for.',
             severity=Severity.LOW if use.control is None else None,
         )
+    draft = proposed_name(subject)
+    # A logo's lettering is too often misread to be quoted to a client.
+    says = f", which says {quoted(draft)}," if draft and subject.role is Role.GRAPHIC else ""
     lack = "alt text" if use.placement is Placement.IMG else "accessible name"
     return Verdict(
         Outcome.FAILED,
-        f"This {ELEMENTS[use.placement]} has no {lack}, so a screen reader cannot describe it.",
-        proposal=proposed_name(subject),
+        f"This {ELEMENTS[use.placement]}{says} has no {lack}, "
+        "so a screen reader cannot describe it.",
+        proposal=draft,
     )
 
 
