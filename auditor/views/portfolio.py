@@ -19,7 +19,7 @@ from auditor.models.work import State
 from auditor.reports import charts
 from auditor.views.rendering import paginate, typed
 
-TREND_AUDITS = 10
+TREND_AUDITS, TREND_PERIOD = 10, timedelta(weeks=26)
 MOST_EMPTY_CLIENTS = 20
 OVERDUE_AFTER = timedelta(hours=1)
 
@@ -64,7 +64,7 @@ def portfolio(request: HttpRequest) -> HttpResponse:
     return render(request, "portfolio/index.html", context)
 
 
-def with_attention(sites: QuerySet[Site]) -> QuerySet[Site]:
+def with_attention(sites: QuerySet[Site]) -> QuerySet:
     long_ago = timezone.now() - OVERDUE_AFTER
     overdue = Q(
         latest_audit__state=State.WAITING,
@@ -79,8 +79,10 @@ def with_attention(sites: QuerySet[Site]) -> QuerySet[Site]:
 def with_trends(sites: Iterable[Site]) -> list[tuple[Site, Trend | None]]:
     """Each site with the mean of its two scores over its last audits."""
     sites = list(sites)
-    scored = Audit.objects.done().filter(site__in=sites, accessibility__isnull=False)
-    newest = scored.annotate(age=Window(RowNumber(), partition_by="site", order_by="-pk"))
+    scored = Audit.objects.done().filter(
+        site__in=sites, accessibility__isnull=False, created_at__gt=timezone.now() - TREND_PERIOD
+    )
+    newest: QuerySet = scored.annotate(age=Window(RowNumber(), partition_by="site", order_by="-pk"))
     rows = newest.filter(age__lte=TREND_AUDITS).order_by("pk")
     means: dict[int, list[tuple[datetime, int]]] = defaultdict(list)
     for site, when, total in rows.values_list(
@@ -102,7 +104,7 @@ def _holds(condition: Q) -> Case:
     return Case(When(condition, then=True), default=False, output_field=BooleanField())
 
 
-def _sorted(sites: QuerySet[Site], sort: str) -> QuerySet[Site]:
+def _sorted(sites: QuerySet, sort: str) -> QuerySet:
     sites = sites.alias(client_name=Lower("client__name"))
     for key, column in _columns(sort).items():
         if column["order"]:

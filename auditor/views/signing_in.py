@@ -104,7 +104,7 @@ class SetPassword(auth_views.PasswordResetConfirmView):
         person = super().get_user(uidb64)
         return person if person and person.is_active else None
 
-    def form_valid(self, form: SetPasswordForm) -> HttpResponse:
+    def form_valid(self, form: auth_forms.SetPasswordForm) -> HttpResponse:
         accounts.forgive(_tries_of(form.user.get_username()))
         return super().form_valid(form)
 

@@ -89,7 +89,9 @@ class CrawlForm(SiteForm):
         label="Requests a second",
         help_text="0 lifts the limit. Do that only with the owner's consent.",
     )
-    render = forms.ChoiceField(label="Use a browser", choices=Site.Render.choices)
+    render = forms.ChoiceField(  # type: ignore[assignment]  # fields hide no method of a form
+        label="Use a browser", choices=Site.Render.choices
+    )
     include = Items(
         rows=3,
         label="Only these paths",
