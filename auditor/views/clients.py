@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from auditor import access
 from auditor.models import Client
+from auditor.pipeline.deleting import delete_client
 from auditor.site_fields import one_line
 from auditor.views.deleting import Confirmation
 from auditor.views.portfolio import with_attention, with_trends
@@ -50,7 +51,7 @@ def delete(request: HttpRequest, client_id: int) -> HttpResponse:
     confirmation = Confirmation(client, request.POST)
     if not confirmation.is_valid():
         return _show(request, client, confirmation=confirmation)
-    client.delete()
+    delete_client(client)
     messages.success(request, f"Deleted {client}.")
     return redirect("portfolio")
 

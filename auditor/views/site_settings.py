@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 
 from auditor import access
+from auditor.pipeline.deleting import delete_site
 from auditor.rejudging import judge_soon
 from auditor.views import site_forms
 from auditor.views.deleting import Confirmation
@@ -38,7 +39,7 @@ def delete(request: HttpRequest, site_id: int) -> HttpResponse:
     form = Confirmation(site, posted(request))
     if not form.is_valid():
         return render(request, "sites/delete.html", {"site": site, "form": form})
-    site.delete()
+    delete_site(site)
     messages.success(request, f"Deleted {site}.")
     return redirect("client", site.client_id)
 

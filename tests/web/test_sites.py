@@ -1,3 +1,4 @@
+import sqlite3
 from datetime import timedelta
 
 import pytest
@@ -11,6 +12,7 @@ from auditor.models import Audit, Client, Finding, Rejudging, Site
 from auditor.models.work import MAX_ATTEMPTS, State
 from auditor.pipeline.starting import queue_audit, stop
 from auditor.rules.catalogue import RULES
+from benchmarks.portfolio_data import fill
 from crawler.events import PageSkipped, Reason
 from tests.rules.builders import SITE
 from tests.support.audits import make_site
@@ -234,6 +236,20 @@ def test_deleting_a_site_leaves_the_others(browser):
 
     assert set(Finding.objects.values_list("audit__site", flat=True)) == {kept.pk}
     assert list(Site.objects.all()) == [kept]
+
+
+def test_a_client_with_more_rows_than_a_query_can_name_is_deleted(browser):
+    if connection.vendor != "sqlite":
+        pytest.skip("only SQLite limits a query's variables")
+    client = fill(clients=2, uses=5000, findings=40).site.client
+    limit = sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER
+    usual = connection.connection.setlimit(limit, 999)
+    try:
+        browser.post(reverse("delete-client", args=[client.pk]), {"confirmation": client.name})
+    finally:
+        connection.connection.setlimit(limit, usual)
+
+    assert [one.name for one in Client.objects.all()] == ["Client 1"]
 
 
 def test_no_page_asks_more_of_the_database_as_the_agency_grows(client):
