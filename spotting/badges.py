@@ -15,8 +15,8 @@ from spotting.territory import Territory
 
 SEARCH_PIXELS = 400_000
 MIN_BELIEF = 25  # of 255
-MIN_CONFIDENCE = 0.9
-MIN_LETTERS = 4
+MIN_CONFIDENCE = 0.92
+MIN_LETTERS = 5
 MAX_FAILURES = 3
 RING = 1.3 * math.pi  # a longer arc may be a line over and a line under
 
@@ -40,9 +40,9 @@ def read_arcs(reader: Reader, found: TextMap, straight: Sequence[Reading]) -> li
         if failures == MAX_FAILURES or taken.share(ribbon) > 0.3:
             continue
         ground = Territory([ribbon])
-        rivals = sum(other.merit * min(1, 1.5 * ground.share(other.ribbon)) for other in sure)
+        rivals = sum(other.merit * min(1, 2 * ground.share(other.ribbon)) for other in sure)
         lines = _read(reader, arc, pitch)
-        if lines and _merit(lines) > 0.95 * rivals:
+        if lines and _merit(lines) > rivals:
             taken.claim(ribbon)
             arcs += lines
         else:

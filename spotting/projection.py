@@ -5,32 +5,77 @@ import re
 import numpy as np
 
 from spotting.ctc import Transcript
+from spotting.ink import Ink
 from spotting.results import Character, Line, Word
 from spotting.ribbons import Ribbon, as_polygon
 
+# A dash or an ellipsis ends a word even with no space after it.
+WORD = re.compile(r"\S+?(?:(?:—|…|\.\.\.)(?=\w)|(?!\S))")
+PRICE = re.compile(r"(?<![\d.,])(?:(?<=[$£€])\d{3,6}(?![\d,]|\.\d)|\d{3,6}(?=\s?€))")
+RAISED_HEIGHT = 0.7  # of the digit before; old-style figures differ by less
+PADDING = 0.05  # above and below a word's strokes, in line heights
 
-def project(transcript: Transcript, ribbon: Ribbon) -> Line:
-    text, centres = transcript.text, transcript.centres
-    pitch = np.median(np.diff(centres)) if len(text) > 1 else 1.0
-    middles = (centres[1:] + centres[:-1]) / 2
-    edges = np.clip([centres[0] - pitch / 2, *middles, centres[-1] + pitch / 2], 0, 1)
-    top, bottom = as_polygon(ribbon.at(edges, 0)), as_polygon(ribbon.at(edges, 1))
-    confidences = transcript.confidences.astype(float).round(3).tolist()
-    words = []
-    for match in re.finditer(r"\S+", text):
-        start, end = match.span()
-        characters = tuple(
-            Character(text[i], confidences[i], (top[i], top[i + 1], bottom[i + 1], bottom[i]))
-            for i in range(start, end)
+
+def project(transcript: Transcript, ribbon: Ribbon, ink: Ink | None = None) -> Line:
+    """With the line's ink, words are boxed closely, and raised cents get their decimal point."""
+    text, confidences = transcript.text, np.round(transcript.confidences.astype(float), 3).tolist()
+    starts, ends = _spans(transcript, ribbon.height / ribbon.length)
+    points = _decimal_points(text, starts, ends, ink) if ink else []
+    for index in reversed(points):
+        text = f"{text[:index]}.{text[index:]}"
+        confidences.insert(index, confidences[index])
+        starts, ends = (
+            np.insert(starts, index, starts[index]),
+            np.insert(ends, index, starts[index]),
         )
-        vertices = (top[start], top[end], bottom[end], bottom[start])
-        confidence = round(sum(confidences[start:end]) / (end - start), 3)
-        words.append(Word(match.group(), confidence, vertices, characters))
-    return Line(
-        text,
-        round(transcript.confidence, 3),
-        as_polygon(ribbon.outline),
-        ribbon.bezier(),
-        round(ribbon.height, 2),
-        tuple(words),
+    cents = [index + count for count, index in enumerate(points, 1)]
+
+    words = []
+    for match in WORD.finditer(text):
+        cuts = [match.start(), *(cut for cut in cents if match.start() < cut < match.end())]
+        for first, last in zip(cuts, [*cuts[1:], match.end()], strict=True):
+            edges = np.append(starts[first:last], ends[last - 1])
+            words.append(_word(text[first:last], confidences[first:last], edges, ribbon, ink))
+    outline, confidence = as_polygon(ribbon.outline), round(transcript.confidence, 3)
+    return Line(text, confidence, outline, ribbon.bezier(), round(ribbon.height, 2), tuple(words))
+
+
+def _spans(transcript: Transcript, height: float) -> tuple[np.ndarray, np.ndarray]:
+    """Neighbours part midway; at a word's ends a character reaches half the usual pitch."""
+    centres = transcript.centres
+    solid = np.array([letter != " " for letter in transcript.text])
+    within = solid[1:] & solid[:-1]
+    reach = np.median(np.diff(centres)[within]) / 2 if within.any() else 0.3 * height
+    middles = (centres[1:] + centres[:-1]) / 2
+    starts = np.append(centres[0] - reach, np.where(within, middles, centres[1:] - reach))
+    ends = np.append(np.where(within, middles, centres[:-1] + reach), centres[-1] + reach)
+    return starts.clip(0, 1), ends.clip(0, 1)
+
+
+def _decimal_points(text: str, starts: np.ndarray, ends: np.ndarray, ink: Ink) -> list[int]:
+    """The recogniser reads a price with small raised cents as a hundred times too much."""
+    points = []
+    for price in PRICE.finditer(text):
+        first, last = price.start(), price.end() - 1
+        top, bottom = ink.extent(starts[max(0, first - 1)], ends[last - 2])
+        cents_top, cents_bottom = ink.extent((starts[last - 1] + ends[last - 1]) / 2, ends[last])
+        size = bottom - top
+        small = cents_bottom - cents_top < RAISED_HEIGHT * size
+        if small and cents_top - top < 0.2 * size and bottom - cents_bottom > 0.28 * size:
+            points.append(last - 1)
+    return points
+
+
+def _word(
+    text: str, confidences: list[float], edges: np.ndarray, ribbon: Ribbon, ink: Ink | None
+) -> Word:
+    upper, lower = ink.extent(edges[0], edges[-1]) if ink else (0, 1)
+    top = as_polygon(ribbon.at(edges, max(0, upper - PADDING)))
+    bottom = as_polygon(ribbon.at(edges, min(1, lower + PADDING)))
+    characters = tuple(
+        Character(letter, confidences[i], (top[i], top[i + 1], bottom[i + 1], bottom[i]))
+        for i, letter in enumerate(text)
     )
+    # A bent word's outline follows its characters, as its line's does.
+    vertices = (top[0], top[-1], bottom[-1], bottom[0]) if ribbon.straight else top + bottom[::-1]
+    return Word(text, round(sum(confidences) / len(text), 3), vertices, characters)

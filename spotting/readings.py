@@ -17,6 +17,8 @@ SURE = 0.8  # for every letter of a line
 CROWDED = 1.45  # steps for each character; with fewer, double letters and spaces go missing
 ROOMY = 2.4
 TURN_BELOW = 0.88
+BREAK_EVEN, LOW_PENALTY = 0.7, 0.02
+EXTRA_END = 0.15  # in heights, for a letter that the map left out
 TALL = 1.4
 RIVAL_OVERLAP = 0.5
 
@@ -35,7 +37,15 @@ class Reading:
     def merit(self) -> float:
         """Grows with each sure letter and falls with each guess, so whole lines beat parts."""
         letters = self.transcript.letters
-        return float((letters - 0.6).sum()) if len(letters) else -np.inf
+        # A low crop is read with more confidence than it deserves.
+        even = BREAK_EVEN + (LOW_PENALTY if self.view.rows < FULL_ROWS else 0)
+        return float((letters - even).sum()) if len(letters) else -np.inf
+
+    @property
+    def promising(self) -> bool:
+        """More than a chance likeness, even if it is no word."""
+        count, confidence = len(self.transcript.letters), self.transcript.confidence
+        return count > 2 or confidence > (0.5 if count == 2 else 0.9)
 
     @property
     def sure(self) -> bool:
@@ -44,8 +54,9 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, recogniser: Recogniser, pixels: np.ndarray) -> None:
-        self._recogniser = recogniser
+    def __init__(self, recogniser: Recogniser, pixels: np.ndarray, *, thrifty: bool) -> None:
+        """A thrifty reader first reads low crops, which do well enough on graphics."""
+        self._recogniser, self._thrifty = recogniser, thrifty
         self.image = Pyramid(pixels)
 
     def best_of(self, choices: Sequence[tuple[Sequence[View], float]]) -> list[Reading]:
@@ -58,8 +69,9 @@ class Reader:
         ]
 
     def glance(self, candidates: Sequence[Candidate]) -> list[Reading]:
+        view = quick if self._thrifty else _full
         return self.best_of(
-            [([quick(way) for way in _ways(found.ribbon)], found.score) for found in candidates]
+            [([view(way) for way in _ways(found.ribbon)], found.score) for found in candidates]
         )
 
     def reconsider(self, readings: Sequence[Reading]) -> list[Reading]:
@@ -70,7 +82,7 @@ class Reader:
     def _retry(
         self, readings: Sequence[Reading], views_for: Callable[[Reading], list[View]]
     ) -> list[Reading]:
-        options = [[] if reading.sure else views_for(reading) for reading in readings]
+        options = [views_for(old) if old.promising and not old.sure else [] for old in readings]
         choices = [
             (views, old.score) for views, old in zip(options, readings, strict=True) if views
         ]
@@ -83,6 +95,11 @@ class Reader:
 
 def quick(ribbon: Ribbon) -> View:
     return View(ribbon, QUICK_ROWS, QUICK_STRETCH)
+
+
+def _full(ribbon: Ribbon) -> View:
+    extra = EXTRA_END * ribbon.height / ribbon.length
+    return View(ribbon.part(-extra, 1 + extra), FULL_ROWS, FULL_STRETCH)
 
 
 def _best(readings: Iterable[Reading]) -> Reading:
@@ -98,30 +115,27 @@ def _ways(ribbon: Ribbon) -> list[Ribbon]:
     return [down, down.turned()] + ([ribbon] if tallness < 2.5 else [])
 
 
-def _hopeless(reading: Reading) -> bool:
-    squat = reading.ribbon.length < 1.5 * reading.ribbon.height
-    return squat and len(reading.transcript.letters) < 2 and reading.transcript.confidence < 0.5
-
-
 def _roomy(reading: Reading, ribbon: Ribbon) -> View:
     wanted = ROOMY * len(reading.transcript.text) / View(ribbon, FULL_ROWS, 1).steps
     return View(ribbon, FULL_ROWS, float(np.clip(wanted, FULL_STRETCH, 1.6)))
 
 
 def _closer(reading: Reading) -> list[View]:
-    return [] if _hopeless(reading) else [_roomy(reading, reading.ribbon)]
+    view = _roomy(reading, reading.ribbon)
+    differs = view.rows != reading.view.rows or view.stretch > 1.1 * reading.view.stretch
+    return [view] if differs else []
 
 
 def _upside_down(reading: Reading) -> list[View]:
-    worth = reading.transcript.confidence < TURN_BELOW and len(reading.transcript.letters) > 1
-    return [quick(reading.ribbon.turned())] if worth and reading.score > 0.7 else []
+    worth = reading.transcript.confidence < TURN_BELOW and reading.score > 0.8
+    return [quick(reading.ribbon.turned())] if worth else []
 
 
 def _sheared(reading: Reading) -> list[View]:
     """A sign seen from one side slopes while its letters stay upright."""
     ribbon = reading.ribbon
     across, down = ribbon.top[-1] - ribbon.top[0]
-    if _hopeless(reading) or not ribbon.straight or not 0.1 * across < abs(down) < 1.5 * across:
+    if not ribbon.straight or not 0.1 * across < abs(down) < 1.5 * across:
         return []
     half = np.array([0, ribbon.height * ribbon.length / across / 2])
     return [_roomy(reading, Ribbon(ribbon.spine - half, ribbon.spine + half))]

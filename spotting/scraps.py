@@ -7,10 +7,11 @@ import numpy as np
 from spotting.readings import Reading
 
 # By the count of letters and digits: the fewer there are, the likelier a chance likeness.
-MIN_CONFIDENCE = {1: 0.9, 2: 0.85}
-MIN_LONG_CONFIDENCE = 0.75
+MIN_CONFIDENCE = {1: 0.95, 2: 0.9}
+MIN_LONG_CONFIDENCE = 0.8
 MIN_SCORE = 0.5
-PLAIN_SPREAD = 6  # grey levels
+MIN_ONLY_CONFIDENCE = 0.99  # for a character that is all the text there is
+PLAIN_SPREAD, PLAIN_SHARE = 4, 0.55  # grey levels, and the share of a crop within them
 
 
 def worth_keeping(readings: Sequence[Reading], pixels: np.ndarray) -> list[bool]:
@@ -20,13 +21,17 @@ def worth_keeping(readings: Sequence[Reading], pixels: np.ndarray) -> list[bool]
         and (reading.score > MIN_SCORE or reading.sure)
         for reading, count in zip(readings, counts, strict=True)
     ]
+    has_words = any(
+        believed and count > 1 for believed, count in zip(credible, counts, strict=True)
+    )
     return [
-        believed and (count > 1 or _on_plain_ground(reading, pixels))
+        believed and (count > 1 or _stands_alone(reading, pixels, has_words))
         for reading, count, believed in zip(readings, counts, credible, strict=True)
     ]
 
 
-def _on_plain_ground(reading: Reading, pixels: np.ndarray) -> bool:
+def _stands_alone(reading: Reading, pixels: np.ndarray, has_words: bool) -> bool:
+    """A lone character counts only when drawn on a plain ground, as a price or a step is."""
     crop = reading.ribbon.flatten(pixels, 16, 16).mean(axis=2)
-    rim = np.concatenate([crop[0], crop[-1], crop[:, 0], crop[:, -1]])
-    return np.median(np.abs(rim - np.median(rim))) < PLAIN_SPREAD
+    plain = np.mean(np.abs(crop - np.median(crop)) < PLAIN_SPREAD) > PLAIN_SHARE
+    return plain and (has_words or reading.transcript.confidence > MIN_ONLY_CONFIDENCE)

@@ -10,8 +10,9 @@ from spotting.bidi import in_reading_order
 from spotting.decoding import Frame, Picture, decode
 from spotting.errors import UnreadableImage
 from spotting.frames import Still, merge
+from spotting.ink import Ink
 from spotting.projection import project
-from spotting.recognition import Recogniser
+from spotting.recognition import Pyramid, Recogniser
 from spotting.results import Spotting
 from spotting.ribbons import as_polygon
 from spotting.scraps import worth_keeping
@@ -76,7 +77,7 @@ class Spotter:
             else transcripts
         )
         scale = max(size) / max(pixels.shape[:2])
-        lines, unread = [], []
+        image, lines, unread = Pyramid(pixels), [], []
         for reading, transcript, keep in zip(
             readings, settled, worth_keeping(readings, pixels), strict=True
         ):
@@ -84,7 +85,8 @@ class Spotter:
             if transcript is None:
                 unread.append(as_polygon(ribbon.outline))
             elif keep or transcript is not reading.transcript:
-                lines.append(in_reading_order(project(transcript, ribbon)))
+                ink = Ink(image, reading.ribbon)
+                lines.append(in_reading_order(project(transcript, ribbon, ink)))
         if frame.alpha is None:
             frame = Frame(pixels)  # spares a large JPEG its decoding at full size
         described = appearance.describe(lines, frame, picture.width)

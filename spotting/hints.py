@@ -1,0 +1,59 @@
+"""Where a coarse map says that a closer look may find text."""
+
+import cv2
+import numpy as np
+
+from spotting.detection import Box, TextMap
+
+FAINT, CLEAR = 2, 40  # of 255: text too small to trace still lifts the map a little off zero
+CLOUD = 24  # in the map's pixels, as are the margins
+MARGINS = (24, 16)  # across and down
+CRISP_STEP = 64  # grey levels from one pixel to the next
+CRISP_PICTURE, CRISP_PATCH = 0.01, 0.04
+
+
+def crisp_edges(pixels: np.ndarray) -> np.ndarray:
+    grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+    return cv2.absdiff(grey, np.roll(grey, 1, axis=1)) > CRISP_STEP
+
+
+def is_soft(pixels: np.ndarray) -> bool:
+    return np.count_nonzero(crisp_edges(pixels)) < CRISP_PICTURE * pixels[..., 0].size
+
+
+def boxes_to_search(coarse: TextMap, pixels: np.ndarray, has_text: bool) -> list[Box]:
+    """Boxes in the image that hold every hint with room to spare, and do not overlap."""
+    kernel = np.ones([2 * margin + 1 for margin in MARGINS[::-1]], np.uint8)
+    mask, count = cv2.dilate(_hints(coarse, pixels, has_text), kernel), -1
+    while True:
+        contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        rects = [cv2.boundingRect(contour) for contour in contours]
+        if len(rects) == count:
+            return [_in_image(rect, coarse) for rect in rects]
+        count = len(rects)
+        for rect in rects:
+            cv2.rectangle(mask, rect, 1, cv2.FILLED)
+
+
+def _hints(coarse: TextMap, pixels: np.ndarray, has_text: bool) -> np.ndarray:
+    """Shown no text, the detector often marks a cloud over the picture's subject instead."""
+    belief = coarse.belief
+    count, labels, stats, _ = cv2.connectedComponentsWithStats((belief >= FAINT).view(np.uint8))
+    clear = np.bincount(labels[belief >= CLEAR], minlength=count) > 0
+    wide = stats[:, cv2.CC_STAT_WIDTH] > 1.5 * stats[:, cv2.CC_STAT_HEIGHT]
+    cloud = stats[:, cv2.CC_STAT_HEIGHT] > CLOUD
+    if has_text or (clear & wide & ~cloud).any():
+        return (labels > 0).view(np.uint8)
+    chosen = clear & ~cloud
+    for label in np.flatnonzero(~chosen & (stats[:, cv2.CC_STAT_AREA] > 8)):
+        if label:
+            left, top, right, bottom = _in_image(stats[label, :4], coarse)
+            chosen[label] = crisp_edges(pixels[top:bottom, left:right]).mean() > CRISP_PATCH
+    return chosen[labels].view(np.uint8)
+
+
+def _in_image(rect: cv2.typing.Rect | np.ndarray, coarse: TextMap) -> Box:
+    x, y, width, height = rect
+    left, top = np.floor(coarse.pitch * (x, y)).astype(int).tolist()
+    right, bottom = np.ceil(coarse.pitch * (x + width, y + height)).astype(int).tolist()
+    return left, top, min(right, coarse.box[2]), min(bottom, coarse.box[3])

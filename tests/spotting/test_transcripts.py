@@ -1,0 +1,44 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spotting.ctc import transcribe
+from spotting.projection import project
+from spotting.ribbons import Ribbon
+
+CHARACTERS = ["", *"abclo|—", "\u3000", " "]
+RIBBON = Ribbon.around(np.array([[0.0, 10], [200, 10]]), 20)
+
+
+def transcript(path):
+    """A character for each step: "-" is the blank, and "_" a blank that is nearly a space."""
+    steps = [(0 if s in "-_" else CHARACTERS.index(s), 0.9, 0.3 * (s == "_")) for s in path]
+    return transcribe(np.array(steps, np.float32), CHARACTERS)
+
+
+def test_repeats_merge_unless_a_blank_parts_them():
+    assert transcript("-ccal-ll-").text == "call"
+
+
+def test_a_space_that_narrowly_loses_to_the_blank_still_parts_words():
+    assert transcript("_a_c-a-b \u3000 -").text == "a cab"
+
+
+def test_a_bar_or_a_dash_parts_words():
+    line = project(transcript("ab|co—la"), RIBBON)
+
+    assert line.text == "ab | co—la"
+    assert [word.text for word in line.words] == ["ab", "|", "co—", "la"]
+
+
+@given(st.text("abc|— -_", min_size=1, max_size=40))
+def test_characters_make_up_their_words_and_stay_in_order_within_the_line(path):
+    found = transcript("a" + path)
+
+    line = project(found, RIBBON)
+
+    characters = [character for word in line.words for character in word.characters]
+    assert "".join(character.text for character in characters) == found.text.replace(" ", "")
+    assert found.text == " ".join(found.text.split())
+    for character in characters:
+        assert 0 <= character.vertices[0][0] <= character.vertices[1][0] <= 200
