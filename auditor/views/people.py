@@ -52,6 +52,13 @@ class PersonForm(InvitationForm):
             accounts.keep_an_administrator(self.instance)
         return super().clean()
 
+    @transaction.atomic
+    def save_if_valid(self) -> bool:
+        """In one transaction, or two administrators could each remove the other."""
+        if self.is_valid():
+            self.save()
+        return self.is_valid()
+
 
 @require_safe
 def people(request: HttpRequest) -> HttpResponse:
@@ -72,14 +79,12 @@ def invite(request: HttpRequest) -> HttpResponse:
     return render(request, "people/invite.html", context)
 
 
-@transaction.atomic
 def person(request: HttpRequest, person_id: int) -> HttpResponse:
     access.administrator_or_404(request.user)
     # The form writes into its own copy, so that the heading never shows a refused value.
     shown, edited = (get_object_or_404(User, pk=person_id) for _ in range(2))
     form = PersonForm(posted(request), instance=edited)
-    if form.is_valid():
-        form.save()
+    if form.is_bound and form.save_if_valid():
         messages.success(request, f"Saved {edited}.")
         stepped_down = edited == request.user and not edited.is_administrator
         return redirect("portfolio" if stepped_down else "people")

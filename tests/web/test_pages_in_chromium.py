@@ -58,6 +58,7 @@ def test_a_working_portfolio_is_accessible(visit):
         for name in ("site", "history", "site-settings", "site-crawl", "site-access", "site-rules")
     }
     pages |= {name: reverse(name, args=[blocked.pk]) for name in ("audit", "pages")}
+    pages["unread-images"] = reverse("unread-images", args=[blocked.pk])
     pages["site-blocked"] = reverse("site", args=[blocked.site_id])
     pages["person"] = reverse("person", args=[colleague.pk])
     pages["client"] = reverse("client", args=[site.client_id])
