@@ -1,3 +1,4 @@
+import auditor.models.searchable
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
@@ -195,6 +196,7 @@ class Migration(migrations.Migration):
                 ('languages', models.CharField(blank=True, max_length=200)),
                 ('reduced', models.BooleanField(default=False)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('search_text', auditor.models.searchable.SearchableText(blank=True)),
                 ('text', models.TextField(blank=True)),
                 ('packed_words', models.BinaryField(null=True)),
                 ('packed_characters', models.BinaryField(null=True)),
@@ -253,6 +255,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('digest', models.CharField(max_length=64)),
                 ('text', models.TextField(blank=True, null=True)),
+                ('search_text', auditor.models.searchable.SearchableText(blank=True)),
                 ('role', models.CharField(blank=True, choices=[('graphic', 'Graphic'), ('document', 'Document'), ('logo', 'Logo'), ('scene', 'Scene'), ('none', 'None')], max_length=10)),
                 ('site', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='corrections', to='auditor.site')),
             ],
@@ -272,8 +275,10 @@ class Migration(migrations.Migration):
                 ('decision', models.CharField(blank=True, choices=[('', 'Undecided'), ('accepted', 'Accepted'), ('dismissed', 'Dismissed')], max_length=10)),
                 ('dismissed_fingerprint', models.CharField(blank=True, max_length=200)),
                 ('reason', models.TextField(blank=True)),
+                ('decided_at', models.DateTimeField(blank=True, null=True)),
                 ('note', models.TextField(blank=True)),
                 ('assignee', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('decided_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('site', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tracks', to='auditor.site')),
             ],
         ),
@@ -281,6 +286,39 @@ class Migration(migrations.Migration):
             model_name='finding',
             name='track',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='findings', to='auditor.track'),
+        ),
+        migrations.CreateModel(
+            name='TriageStep',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('made_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('summary', models.TextField()),
+                ('packed_changes', models.BinaryField()),
+                ('audit', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='triage_steps', to='auditor.audit')),
+                ('person', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Trial',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('held', 'Held'), ('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='waiting', max_length=10)),
+                ('lease', models.CharField(blank=True, default='', max_length=300)),
+                ('lease_until', models.DateTimeField(blank=True, null=True)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('name', models.CharField(max_length=255)),
+                ('languages', models.JSONField(blank=True, default=list)),
+                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ('error', models.TextField(blank=True)),
+                ('reduced', models.BooleanField(default=False)),
+                ('packed_result', models.BinaryField(null=True)),
+                ('preview', models.BinaryField(null=True)),
+                ('content', models.BinaryField(null=True)),
+                ('person', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='trials', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'abstract': False,
+            },
         ),
         migrations.AddIndex(
             model_name='page',
@@ -320,7 +358,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='finding',
-            index=models.Index(fields=['audit', 'task'], name='auditor_fin_audit_i_ef730d_idx'),
+            index=models.Index(fields=['audit', 'task', 'rank', 'dismissed', 'status', 'outcome', 'severity', 'rule'], name='auditor_fin_audit_i_c94889_idx'),
         ),
         migrations.AddConstraint(
             model_name='finding',

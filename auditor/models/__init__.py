@@ -6,6 +6,8 @@ from auditor.models.images import Correction, Image, ImageFile, Reading
 from auditor.models.pages import ImageUse, Page
 from auditor.models.people import Attempt, User
 from auditor.models.rejudging import Rejudging
+from auditor.models.triage import TriageStep
+from auditor.models.trials import Trial
 
 __all__ = [
     "Attempt",
@@ -23,5 +25,7 @@ __all__ = [
     "Rejudging",
     "Site",
     "Track",
+    "TriageStep",
+    "Trial",
     "User",
 ]

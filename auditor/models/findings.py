@@ -28,6 +28,10 @@ class Track(models.Model):
     # The finding's fingerprint at the dismissal, which holds for that fingerprint alone.
     dismissed_fingerprint = models.CharField(max_length=200, blank=True)
     reason = models.TextField(blank=True)
+    decided_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    decided_at = models.DateTimeField(null=True, blank=True)
     note = models.TextField(blank=True)
     assignee = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
@@ -104,7 +108,22 @@ class Finding(models.Model):
     objects = FindingQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["audit", "-rank"]), models.Index(fields=["audit", "task"])]
+        indexes = [
+            models.Index(fields=["audit", "-rank"]),
+            # Wide enough for the dashboard to filter, group and rank tasks without reading a row.
+            models.Index(
+                fields=[
+                    "audit",
+                    "task",
+                    "rank",
+                    "dismissed",
+                    "status",
+                    "outcome",
+                    "severity",
+                    "rule",
+                ]
+            ),
+        ]
         constraints = [models.UniqueConstraint(fields=["audit", "track"], name="one_finding")]
 
     def __str__(self) -> str:

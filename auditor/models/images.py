@@ -11,6 +11,7 @@ from django.utils import timezone
 from auditor.models.audits import Audit
 from auditor.models.clients import Site
 from auditor.models.fields import pack, unpack
+from auditor.models.searchable import SearchableText
 from auditor.models.work import Work, WorkQuerySet
 from auditor.rules.evidence import Role
 from crawler.events import Reason
@@ -55,6 +56,7 @@ class Reading(models.Model):
     languages = models.CharField(max_length=200, blank=True)
     reduced = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    search_text = SearchableText(blank=True)
     text = models.TextField(blank=True)
     packed_words = models.BinaryField(null=True)
     packed_characters = models.BinaryField(null=True)
@@ -123,6 +125,7 @@ class Correction(models.Model):
     site = models.ForeignKey(Site, models.CASCADE, related_name="corrections")
     digest = models.CharField(max_length=64)
     text = models.TextField(null=True, blank=True)  # noqa: DJ001 "" says that there is no text
+    search_text = SearchableText(blank=True)
     role = models.CharField(max_length=10, choices=ROLES, blank=True)
 
     class Meta:
