@@ -77,7 +77,7 @@ def read_images() -> None:
         return
     Audit.objects.filter(pk=audit.pk).update(last_read_at=timezone.now())
     try:
-        _reader().read(audit, should_stop=_after(READ_TURN_SECONDS))
+        current_reader().read(audit, should_stop=_after(READ_TURN_SECONDS))
     except SpotterUnavailable as error:
         stop(audit, State.FAILED, str(error))
     if queues.audits_to_read().exists():
@@ -86,7 +86,7 @@ def read_images() -> None:
         wake(advance_audit)
 
 
-def _reader() -> "Reader":
+def current_reader() -> "Reader":
     reader, due_for_retry = _chosen_reader()
     if reader.engine.reduced and due_for_retry():
         _chosen_reader.cache_clear()

@@ -9,6 +9,7 @@ from django.db import close_old_connections
 from auditor import tasks
 from auditor.pipeline import queues
 from auditor.rejudging import resend_rejudging
+from auditor.trials import tend_trials
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +23,12 @@ def wake_workers(now: datetime) -> None:
         tasks.wake(tasks.read_images)
 
 
-STEPS: tuple[Callable[[datetime], None], ...] = (queues.recover, wake_workers, resend_rejudging)
+STEPS: tuple[Callable[[datetime], None], ...] = (
+    queues.recover,
+    wake_workers,
+    resend_rejudging,
+    tend_trials,
+)
 
 
 def tick(now: datetime) -> None:
