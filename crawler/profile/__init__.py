@@ -1,0 +1,1 @@
+"""Business Profile photos and facts, from Google's APIs or from uploaded files."""
