@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                 ('digest', models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ('size', models.PositiveBigIntegerField()),
                 ('stored_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('from_google_at', models.DateTimeField(db_index=True, null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -53,7 +54,7 @@ class Migration(migrations.Migration):
                 ('lease', models.CharField(blank=True, default='', max_length=300)),
                 ('lease_until', models.DateTimeField(blank=True, null=True)),
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('stage', models.CharField(choices=[('crawl', 'Crawling'), ('read', 'Reading images'), ('judge', 'Judging')], default='crawl', max_length=10)),
+                ('stage', models.CharField(choices=[('crawl', 'Crawling'), ('profile', 'Fetching the profile'), ('read', 'Reading images'), ('judge', 'Judging')], default='crawl', max_length=10)),
                 ('foreground', models.BooleanField(default=False)),
                 ('options', models.JSONField(default=dict)),
                 ('version', models.CharField(default='', max_length=40)),
@@ -104,6 +105,17 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='GoogleConnection',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('account', models.CharField(blank=True, max_length=100)),
+                ('sealed_token', models.TextField(editable=False)),
+                ('connected_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('problem', models.TextField(blank=True)),
+                ('people', models.ManyToManyField(related_name='google_connections', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='ImageFile',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -113,6 +125,7 @@ class Migration(migrations.Migration):
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
                 ('url', models.TextField()),
                 ('asset', models.TextField(blank=True)),
+                ('on_profile', models.BooleanField(db_default=False, default=False)),
                 ('delivery', models.JSONField(default=dict)),
                 ('validators', models.JSONField(default=dict)),
                 ('reason', models.CharField(blank=True, max_length=20)),
@@ -159,6 +172,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Location',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('google_account', models.CharField(blank=True, max_length=100)),
+                ('google_name', models.CharField(blank=True, max_length=100)),
+                ('imported', models.JSONField(default=dict)),
+                ('fetched', models.JSONField(default=dict)),
+                ('typed', models.JSONField(default=dict)),
+                ('fetched_at', models.DateTimeField(db_index=True, null=True)),
+                ('connection', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='locations', to='auditor.googleconnection')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Page',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -187,6 +213,50 @@ class Migration(migrations.Migration):
                 ('finding', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='places', to='auditor.finding')),
                 ('use', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='places', to='auditor.imageuse')),
             ],
+        ),
+        migrations.CreateModel(
+            name='ProfileItem',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('task', models.CharField(max_length=40)),
+                ('from_google', models.BooleanField(default=False)),
+                ('origin', models.CharField(choices=[('owner', 'Owner'), ('customer', 'Customer'), ('post', 'Post')], max_length=10)),
+                ('name', models.TextField(blank=True)),
+                ('category', models.CharField(blank=True, max_length=40)),
+                ('attribution', models.JSONField(default=dict)),
+                ('post_text', models.TextField(blank=True)),
+                ('width', models.PositiveIntegerField(default=0)),
+                ('height', models.PositiveIntegerField(default=0)),
+                ('file', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='profile_item', to='auditor.imagefile')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='finding',
+            name='profile_item',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='findings', to='auditor.profileitem'),
+        ),
+        migrations.CreateModel(
+            name='ProfileSync',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('finished', models.BooleanField(default=False)),
+                ('problem', models.TextField(blank=True)),
+                ('videos', models.PositiveIntegerField(default=0)),
+                ('fetched', models.JSONField(default=dict)),
+                ('fetched_at', models.DateTimeField(db_index=True, null=True)),
+                ('purged', models.BooleanField(default=False)),
+                ('typed', models.JSONField(default=dict)),
+                ('listing', models.JSONField(default=dict)),
+                ('comparison', models.JSONField(default=list)),
+                ('unstated', models.JSONField(default=list)),
+                ('audit', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='syncs', to='auditor.audit')),
+                ('location', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='syncs', to='auditor.location')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='profileitem',
+            name='sync',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='items', to='auditor.profilesync'),
         ),
         migrations.CreateModel(
             name='Reading',
@@ -249,12 +319,18 @@ class Migration(migrations.Migration):
                 'abstract': False,
             },
         ),
+        migrations.AddField(
+            model_name='location',
+            name='site',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='locations', to='auditor.site'),
+        ),
         migrations.CreateModel(
             name='Correction',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('digest', models.CharField(max_length=64)),
                 ('text', models.TextField(blank=True, null=True)),
+                ('locked_text', models.TextField(blank=True)),
                 ('search_text', auditor.models.searchable.SearchableText(blank=True)),
                 ('role', models.CharField(blank=True, choices=[('graphic', 'Graphic'), ('document', 'Document'), ('logo', 'Logo'), ('scene', 'Scene'), ('none', 'None')], max_length=10)),
                 ('site', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='corrections', to='auditor.site')),
@@ -320,9 +396,50 @@ class Migration(migrations.Migration):
                 'abstract': False,
             },
         ),
+        migrations.CreateModel(
+            name='Upload',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('held', 'Held'), ('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='waiting', max_length=10)),
+                ('lease', models.CharField(blank=True, default='', max_length=300)),
+                ('lease_until', models.DateTimeField(blank=True, null=True)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('files', models.JSONField(default=list)),
+                ('replaces', models.BooleanField(default=False)),
+                ('starts_audit', models.BooleanField(default=False)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('outcome', models.TextField(blank=True)),
+                ('location', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='auditor.location')),
+                ('site', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='uploads', to='auditor.site')),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
+            name='UploadedPhoto',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('category', models.CharField(blank=True, max_length=40)),
+                ('origin', models.CharField(choices=[('owner', 'Owner'), ('customer', 'Customer'), ('post', 'Post')], default='owner', max_length=10)),
+                ('attribution', models.JSONField(default=dict)),
+                ('source_path', models.TextField(blank=True)),
+                ('image', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='uploads', to='auditor.image')),
+                ('location', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='uploads', to='auditor.location')),
+            ],
+        ),
         migrations.AddIndex(
             model_name='page',
             index=models.Index(fields=['audit', 'reason'], name='auditor_pag_audit_i_b84a94_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='profilesync',
+            constraint=models.UniqueConstraint(fields=('audit', 'location'), name='one_sync'),
+        ),
+        migrations.AddConstraint(
+            model_name='profileitem',
+            constraint=models.UniqueConstraint(fields=('sync', 'task'), name='one_profile_item'),
         ),
         migrations.AddConstraint(
             model_name='reading',
@@ -335,6 +452,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='imagefile',
             index=models.Index(fields=['audit', 'reason'], name='auditor_ima_audit_i_51d332_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='location',
+            constraint=models.UniqueConstraint(condition=models.Q(('connection__isnull', False)), fields=('google_name',), name='one_site_for_a_linked_location'),
         ),
         migrations.AddConstraint(
             model_name='correction',
@@ -363,5 +484,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='finding',
             constraint=models.UniqueConstraint(fields=('audit', 'track'), name='one_finding'),
+        ),
+        migrations.AddConstraint(
+            model_name='uploadedphoto',
+            constraint=models.UniqueConstraint(fields=('location', 'image'), name='one_upload'),
         ),
     ]

@@ -5,6 +5,14 @@ from auditor.models.hosts import HostTurn
 from auditor.models.images import Correction, Image, ImageFile, Reading
 from auditor.models.pages import ImageUse, Page
 from auditor.models.people import Attempt, User
+from auditor.models.profiles import (
+    GoogleConnection,
+    Location,
+    ProfileItem,
+    ProfileSync,
+    Upload,
+    UploadedPhoto,
+)
 from auditor.models.rejudging import Rejudging
 from auditor.models.triage import TriageStep
 from auditor.models.trials import Trial
@@ -15,17 +23,23 @@ __all__ = [
     "Client",
     "Correction",
     "Finding",
+    "GoogleConnection",
     "HostTurn",
     "Image",
     "ImageFile",
     "ImageUse",
+    "Location",
     "Page",
     "Place",
+    "ProfileItem",
+    "ProfileSync",
     "Reading",
     "Rejudging",
     "Site",
     "Track",
     "TriageStep",
     "Trial",
+    "Upload",
+    "UploadedPhoto",
     "User",
 ]

@@ -18,6 +18,7 @@ class AuditQuerySet(WorkQuerySet["Audit"]):
 class Audit(Work):
     class Stage(models.TextChoices):
         CRAWL = "crawl", "Crawling"
+        PROFILE = "profile", "Fetching the profile"
         READ = "read", "Reading images"
         JUDGE = "judge", "Judging"
 

@@ -103,6 +103,9 @@ class Finding(models.Model):
     use = models.ForeignKey(  # the one that the message describes
         ImageUse, models.RESTRICT, null=True, related_name="+"
     )
+    profile_item = models.ForeignKey(
+        "ProfileItem", models.CASCADE, null=True, related_name="findings"
+    )
     reach = models.PositiveIntegerField(default=0)  # pages
 
     objects = FindingQuerySet.as_manager()

@@ -1,6 +1,7 @@
 """Image bytes, what they say, and the addresses at which an audit met them."""
 
 import hashlib
+from typing import Self
 
 import msgspec
 from django.core.files.base import ContentFile
@@ -26,6 +27,7 @@ class Image(models.Model):
     digest = models.CharField(max_length=64, primary_key=True)  # SHA-256
     size = models.PositiveBigIntegerField()
     stored_at = models.DateTimeField(default=timezone.now)
+    from_google_at = models.DateTimeField(null=True, db_index=True)  # last fetched through its API
 
     def __str__(self) -> str:
         return self.digest
@@ -85,7 +87,8 @@ class Reading(models.Model):
 
 
 class ImageFileQuerySet(WorkQuerySet["ImageFile"]):
-    pass
+    def of_site(self) -> Self:
+        return self.filter(on_profile=False)
 
 
 class ImageFile(Work):
@@ -94,6 +97,7 @@ class ImageFile(Work):
     audit = models.ForeignKey(Audit, models.CASCADE, related_name="files")
     url = models.TextField()
     asset = models.TextField(blank=True)
+    on_profile = models.BooleanField(default=False, db_default=False)  # and so on no page
     image = models.ForeignKey(Image, models.PROTECT, null=True, related_name="files")
     delivery = models.JSONField(default=dict)
     validators = models.JSONField(default=dict)
@@ -125,6 +129,7 @@ class Correction(models.Model):
     site = models.ForeignKey(Site, models.CASCADE, related_name="corrections")
     digest = models.CharField(max_length=64)
     text = models.TextField(null=True, blank=True)  # noqa: DJ001 "" says that there is no text
+    locked_text = models.TextField(blank=True)  # the text, while its photo from Google is purged
     search_text = SearchableText(blank=True)
     role = models.CharField(max_length=10, choices=ROLES, blank=True)
 
