@@ -4,6 +4,8 @@ from enum import Enum, auto
 
 from django.urls import URLResolver, get_resolver, reverse
 
+from tests.support.trials import finished_trial
+
 
 class Who(Enum):
     ANYONE = auto()  # needs no sign-in, and shows nothing of a client without its secret
@@ -50,6 +52,13 @@ ROUTES = {
     "thumbnail": Who.CLIENT_READERS,
     "search": Who.CLIENT_READERS,
     "try-image": Who.STAFF,
+    "triage": Who.CLIENT_STAFF,
+    "image": Who.CLIENT_READERS,
+    "correct-image": Who.CLIENT_STAFF,
+    # A trial is its owner's alone, and `arguments` gives it to one of the client's staff.
+    "trial": Who.CLIENT_STAFF,
+    "trial-preview": Who.CLIENT_STAFF,
+    "delete-trial": Who.CLIENT_STAFF,
 }
 
 # Arguments for the test client's POST, PUT and PATCH, if a route checks its body before its user.
@@ -69,6 +78,7 @@ def arguments(audit):
         "finding_id": finding.pk,
         "file_id": finding.file_id,
         "person_id": audit.site.client.people.first().pk,
+        "trial_id": finished_trial(finding.file, audit.site.client.people.first()).pk,
         "token": "not-a-real-token",
         "uidb64": "MQ",
     }

@@ -1,0 +1,93 @@
+"""Narrowing an audit's findings by what the address says."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.db.models import Q, QuerySet
+
+from auditor import access
+from auditor.models import Audit, Finding, Place, Track, User
+from auditor.models.findings import RAISED, Status
+from auditor.rules.catalogue import RULES
+from auditor.search import needle
+
+_ACCEPTED = Q(track__decision=Track.Decision.ACCEPTED)
+_DECISIONS = {
+    "": ("Not dismissed", Q(dismissed=False)),
+    "undecided": ("Undecided", Q(dismissed=False) & ~_ACCEPTED),
+    "accepted": ("Accepted", _ACCEPTED),
+    "dismissed": ("Dismissed", Q(dismissed=True)),
+    "any": ("Any decision", Q()),
+}
+
+
+def _choice(label: str, unset: str, choices: list[tuple[str, Any]]) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, required=False, choices=[("", unset), *choices])
+
+
+class FindingFilters(forms.Form):
+    """A value that is not valid matches nothing, so that a bulk action never widens by mistake."""
+
+    q = forms.CharField(label="Search", required=False, max_length=200)
+    url = forms.CharField(label="Page", required=False)
+    severity = _choice("Severity", "Any severity", Finding.Severity.choices)
+    outcome = _choice("Outcome", "Any outcome", [("failed", "Failed"), ("review", "To review")])
+    status = _choice("Status", "Still raised", Status.choices)
+    rule = _choice("Rule", "Any rule", sorted((r.id, r.title) for r in RULES.values()))
+    decision = forms.ChoiceField(
+        required=False, choices=[(key, label) for key, (label, _) in _DECISIONS.items()]
+    )
+    assignee = forms.ChoiceField(required=False)
+
+    def __init__(self, data: Mapping[str, Any], audit: Audit, person: User) -> None:
+        super().__init__(data, auto_id="filter-%s")
+        self._audit, self._person = audit, person
+        self.colleagues = list(access.colleagues(audit.site.client)) if person.may_change else []
+        if person.may_change:
+            people = [(colleague.pk, str(colleague)) for colleague in self.colleagues]
+            choices = [("", "Any assignee"), ("me", "Assigned to me"), ("nobody", "Unassigned")]
+            self.fields["assignee"] = forms.ChoiceField(required=False, choices=choices + people)
+        else:
+            del self.fields["decision"], self.fields["assignee"]
+
+    @property
+    def menus(self) -> list[forms.BoundField]:
+        return [field for field in self if isinstance(field.field, forms.ChoiceField)]
+
+    def findings(self) -> QuerySet[Finding]:
+        rows = Finding.objects.filter(audit=self._audit)
+        if not self.is_valid():
+            return rows.none()
+        asked = self.cleaned_data
+        rows = rows.filter(
+            _DECISIONS[asked.get("decision", "")][1],
+            status__in=[asked["status"]] if asked["status"] else RAISED,
+            **{name: asked[name] for name in ("severity", "outcome", "rule") if asked[name]},
+        )
+        if asked["severity"] and not asked["outcome"]:
+            rows = rows.filter(outcome=Finding.Outcome.FAILED)  # as an audit's counts have it
+        if assignee := asked.get("assignee"):
+            rows = rows.filter(
+                track__assignee={"me": self._person.pk, "nobody": None}.get(assignee, assignee)
+            )
+        if asked["url"]:
+            rows = rows.filter(pk__in=self._on_page(asked["url"]))
+        return rows.filter(self._mentioning(asked["q"])) if asked["q"] else rows
+
+    def _on_page(self, url: str) -> QuerySet[Place, Any]:
+        places = Place.objects.values("finding")
+        if self.cleaned_data["status"] in ("", *RAISED):
+            return places.filter(use__page__in=self._audit.pages.filter(url=url).values("pk"))
+        # Fixed and not rechecked findings lie on an earlier audit's pages.
+        return places.filter(
+            finding__audit=self._audit,
+            finding__status=self.cleaned_data["status"],
+            use__page__url=url,
+        )
+
+    def _mentioning(self, text: str) -> Q:
+        found = Q(message__icontains=text) | Q(file__url__icontains=text)
+        if wanted := needle(text):
+            found |= Q(file__reading__search_text__contains=wanted)
+        return found | Q(track__note__icontains=text) if self._person.may_change else found
