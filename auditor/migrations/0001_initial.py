@@ -23,6 +23,18 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Branding',
+            fields=[
+                ('id', models.PositiveSmallIntegerField(default=1, primary_key=True, serialize=False)),
+                ('name', models.CharField(blank=True, max_length=80, verbose_name='agency name')),
+                ('contact', models.CharField(blank=True, max_length=120, verbose_name='contact line')),
+                ('logo', models.BinaryField(null=True)),
+                ('colour', models.CharField(default='#1f3a5f', max_length=7, verbose_name='main colour')),
+                ('accent', models.CharField(default='#0f766e', max_length=7, verbose_name='second colour')),
+                ('paper', models.CharField(choices=[('A4', 'A4'), ('letter', 'US Letter')], default='A4', max_length=6, verbose_name='paper size')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Client',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -281,6 +293,24 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='files', to='auditor.reading'),
         ),
         migrations.CreateModel(
+            name='ReportNotes',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('text', models.TextField(blank=True)),
+                ('audit', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='report_notes', to='auditor.audit')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ShareLink',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('token', models.CharField(max_length=43, unique=True)),
+                ('expires_at', models.DateTimeField(db_index=True)),
+                ('audit', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='share_links', to='auditor.audit')),
+                ('person', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Site',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -428,6 +458,24 @@ class Migration(migrations.Migration):
                 ('image', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='uploads', to='auditor.image')),
                 ('location', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='uploads', to='auditor.location')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Export',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('held', 'Held'), ('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='waiting', max_length=10)),
+                ('lease', models.CharField(blank=True, default='', max_length=300)),
+                ('lease_until', models.DateTimeField(blank=True, null=True)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('format', models.CharField(max_length=10)),
+                ('edition', models.CharField(max_length=32)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('error', models.TextField(blank=True)),
+                ('audit', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='exports', to='auditor.audit')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('audit', 'format', 'edition'), name='one_export')],
+            },
         ),
         migrations.AddIndex(
             model_name='page',

@@ -14,14 +14,17 @@ from auditor.models.profiles import (
     UploadedPhoto,
 )
 from auditor.models.rejudging import Rejudging
+from auditor.models.reports import Branding, Export, ReportNotes, ShareLink
 from auditor.models.triage import TriageStep
 from auditor.models.trials import Trial
 
 __all__ = [
     "Attempt",
     "Audit",
+    "Branding",
     "Client",
     "Correction",
+    "Export",
     "Finding",
     "GoogleConnection",
     "HostTurn",
@@ -35,6 +38,8 @@ __all__ = [
     "ProfileSync",
     "Reading",
     "Rejudging",
+    "ReportNotes",
+    "ShareLink",
     "Site",
     "Track",
     "TriageStep",
