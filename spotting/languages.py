@@ -8,12 +8,16 @@ class Script(NamedTuple):
     letters: str  # a character class, for what tells it from the default recogniser's letters
     recogniser: str | None  # the prefix of PaddlePaddle's repository
     packs: dict[str, str]  # Tesseract's, by language
-    # Matches what the default recogniser makes of it, for a script that it misreads with confidence.
+    # For a script that the default recogniser misreads with confidence: a pattern for the result.
     disguise: str = ""
 
 
 def _script(letters: str, recogniser: str | None, packs: str, disguise: str = "") -> Script:
     return Script(letters, recogniser, dict(pair.split(":") for pair in packs.split()), disguise)
+
+
+def _only(look_alikes: str) -> str:
+    return rf"^[\W\d]*[{look_alikes}]{{3}}[{look_alikes}\W\d]*$"
 
 
 SCRIPTS = (
@@ -25,11 +29,11 @@ SCRIPTS = (
         "\u0400-\u052f",
         "cyrillic",
         "ru:rus uk:ukr be:bel bg:bul sr:srp mk:mkd kk:kaz ky:kir mn:mon tg:tgk tt:tat",
-        r"^[\W\d]*[ABCEHIKMOPTXYabceimnopruxy]{3}[ABCEHIKMOPTXYabceimnopruxy\W\d]*$",
+        _only("ABCEHIKMOPTXYabceimnopruxy"),
     ),
     _script("\uac00-\ud7a3", "korean", "ko:kor"),
     _script("\u0e00-\u0e7f", "th", "th:tha"),
-    _script("\u0370-\u03ff", "el", "el:ell", r"^[\W\d]*[ABEHIKMNOPTXYZ]{3}[ABEHIKMNOPTXYZ\W\d]*$"),
+    _script("\u0370-\u03ff", "el", "el:ell", _only("ABEHIKMNOPTXYZ")),
     _script("\u0980-\u09ff", None, "bn:ben as:asm"),
     _script("\u0a80-\u0aff", None, "gu:guj"),
     _script("\u0a00-\u0a7f", None, "pa:pan"),

@@ -41,7 +41,7 @@ def run(arguments: Namespace) -> int:
 
     engine = choose_engine(Options.from_environment())
     if engine.reduced:
-        print(f"Reduced reading: Tesseract is standing in. {engine.advice}", file=sys.stderr)
+        print(f"This is reduced reading, by Tesseract. {engine.advice}", file=sys.stderr)
     for advice in engine.readers.advice_for(arguments.lang):
         print(advice, file=sys.stderr)
 

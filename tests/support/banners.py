@@ -7,6 +7,8 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from spotting.tesseract.packs import installed_packs
+
 
 @cache
 def font_file(family):
@@ -29,3 +31,8 @@ def encoded(image, kind="PNG", **options):
     content = BytesIO()
     image.save(content, kind, **options)
     return content.getvalue()
+
+
+def needs_packs(*packs):
+    if missing := set(packs) - installed_packs():
+        pytest.skip(f"needs Tesseract with {', '.join(sorted(missing))}")
