@@ -159,11 +159,9 @@ def _json_ld_images(blocks: list[Any]) -> Iterator[tuple[str, str, str]]:
             for image in _listed(thing[name]):
                 caption = None
                 if isinstance(image, dict):
-                    image = defined.get(str(image.get("@id")), image)
-                    image, caption = (
-                        image.get("contentUrl") or image.get("url"),
-                        image.get("caption"),
-                    )
+                    whole = defined.get(str(image.get("@id"))) or image
+                    image = whole.get("contentUrl") or whole.get("url")
+                    caption = whole.get("caption")
                 if image and isinstance(image, str):
                     yield f"{kind}.{name}", image, caption if isinstance(caption, str) else ""
 

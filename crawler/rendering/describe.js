@@ -1,12 +1,14 @@
 // Describes a frame's flat tree as the tokens of crawler/extraction/tree.py. It judges nothing.
-const DESKTOP = 1, BOTH = 3;
+const DESKTOP = 1,
+  BOTH = 3;
 const MAX_DEPTH = 600;
 const MAX_CHARACTERS = 20_000_000;
 const MAX_SCRIPT = 1_000_000;
 const OPAQUE = new Set(["head", "script", "style", "noscript", "template", "select", "textarea"]);
 const DRAWN = new Set(["img", "svg", "input", "object", "embed", "video", "image"]);
 const ADDRESS = /url\("((?:https?|data):(?:\\.|[^"\\])*)"\)(?: ([\d.]+)(?:dppx|x))?/g;
-const LAYER = /image-set\((?:"(?:\\.|[^"\\])*"|\((?:"(?:\\.|[^"\\])*"|[^()"])*\)|[^()"])*\)|url\("(?:\\.|[^"\\])*"\)/g;
+const LAYER =
+  /image-set\((?:"(?:\\.|[^"\\])*"|\((?:"(?:\\.|[^"\\])*"|[^()"])*\)|[^()"])*\)|url\("(?:\\.|[^"\\])*"\)/g;
 
 const records = new Map(); // by element; a record outlives it, if the phone's layout drops it
 const scopes = new Map();
@@ -33,9 +35,15 @@ function fitted(natural, box, fit) {
   if (fit === "fill") return box;
   if (!natural || fit === "none") return natural;
   const ratios = [box[0] / natural[0], box[1] / natural[1]];
-  let scale = { cover: Math.max(...ratios), contain: Math.min(...ratios), "scale-down": Math.min(1, ...ratios) }[fit];
+  let scale = {
+    cover: Math.max(...ratios),
+    contain: Math.min(...ratios),
+    "scale-down": Math.min(1, ...ratios),
+  }[fit];
   if (scale === undefined) {
-    const sides = fit.split(" ").map((side, i) => parseFloat(side) * (side.endsWith("%") ? box[i] / 100 : 1));
+    const sides = fit
+      .split(" ")
+      .map((side, i) => parseFloat(side) * (side.endsWith("%") ? box[i] / 100 : 1));
     if (sides[0] && sides[1]) return sides;
     scale = sides[0] / natural[0] || sides[1] / natural[1] || 1;
   }
@@ -52,7 +60,9 @@ function noteBackgrounds(record, style, boxOf, screen, others) {
   if (!sources.includes("url(")) return;
   for (const layer of sources.match(LAYER) ?? []) {
     const offered = [...layer.matchAll(ADDRESS)].map(([, address, density]) => ({
-      address: address.startsWith("data:") ? address.replace(/\\(.)/g, "$1") : address.split("#")[0],
+      address: address.startsWith("data:")
+        ? address.replace(/\\(.)/g, "$1")
+        : address.split("#")[0],
       density: Number(density ?? 1),
     }));
     if (!offered.length) continue;
@@ -81,19 +91,28 @@ function drawnSize(element, style) {
     return [width, height];
   }
   const padding = (a, b) => parseFloat(style[`padding${a}`]) + parseFloat(style[`padding${b}`]);
-  const box = [element.clientWidth - padding("Left", "Right"), element.clientHeight - padding("Top", "Bottom")];
+  const box = [
+    element.clientWidth - padding("Left", "Right"),
+    element.clientHeight - padding("Top", "Bottom"),
+  ];
   if (element.localName !== "img") return box;
   // The box of an image that did not load is that of its alt text.
-  return element.naturalWidth ? fitted([element.naturalWidth, element.naturalHeight], box, style.objectFit) : null;
+  return element.naturalWidth
+    ? fitted([element.naturalWidth, element.naturalHeight], box, style.objectFit)
+    : null;
 }
 
 const isLayer = (style) => style.position === "absolute" || style.position === "fixed";
 
 function isOffscreen(element, style) {
-  const shift = Math.min(...[style.left, style.top, style.marginLeft].map((side) => parseFloat(side) || 0));
+  const shift = Math.min(
+    ...[style.left, style.top, style.marginLeft].map((side) => parseFloat(side) || 0),
+  );
   // A slider's track is also far to the left, but it is longer than its shift.
   if (shift <= -999) return element.offsetWidth < -shift;
-  return /^rect\(([01]px,? ?){4}\)$/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath);
+  return (
+    /^rect\(([01]px,? ?){4}\)$/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath)
+  );
 }
 
 function noteStyle(element, record, parent, screen) {
@@ -107,10 +126,16 @@ function noteStyle(element, record, parent, screen) {
   const layer = isLayer(style);
   const box = () => [element.offsetWidth, element.offsetHeight];
   const marker = (record.marker = style.listStyleImage);
-  noteBackgrounds(record, style, box, screen, [marker === parent.marker ? "" : marker, style.borderImageSource, style.content]);
+  noteBackgrounds(record, style, box, screen, [
+    marker === parent.marker ? "" : marker,
+    style.borderImageSource,
+    style.content,
+  ]);
   if (DRAWN.has(record.tag)) {
     if (record.shown & screen.bit) look[screen.key] = sizeOn(screen, drawnSize(element, style));
-    const sized = !style.aspectRatio.startsWith("auto") || `${element.computedStyleMap().get("height")}` !== "auto";
+    const sized =
+      !style.aspectRatio.startsWith("auto") ||
+      `${element.computedStyleMap().get("height")}` !== "auto";
     if (sized || layer) look.sized = true;
   } else {
     for (const side of ["before", "after"]) {
@@ -126,13 +151,19 @@ function noteStyle(element, record, parent, screen) {
   }
   if (record.described) return; // the rest seldom depends on the screen
   record.described = true;
-  if (display !== "none" && display !== "contents" && display !== "table-cell" && record.tag !== "br") {
+  if (
+    display !== "none" &&
+    display !== "contents" &&
+    display !== "table-cell" &&
+    record.tag !== "br"
+  ) {
     record.block = !display.startsWith("inline");
   }
   if (style.position === "fixed") look.fixed = true;
   if ((layer || style.marginLeft[0] === "-") && isOffscreen(element, style)) look.offscreen = true;
   const noSize = !element.firstElementChild && style.fontSize === "0px";
-  if (noSize || parseFloat(style.textIndent) <= -999 || style.textIndent === "100%") look.textless = true;
+  if (noSize || parseFloat(style.textIndent) <= -999 || style.textIndent === "100%")
+    look.textless = true;
   record.colour = style.backgroundImage === "none" ? style.backgroundColor : "";
   record.floats = layer;
   if (layer && element.offsetWidth >= element.parentElement?.offsetWidth / 2) parent.layered = true;
@@ -171,7 +202,8 @@ function visit(element, parent, screen, depth) {
       delete record.attrs.inert;
     }
     const scope = element.getRootNode();
-    if (!scopes.has(scope)) scopes.set(scope, scopes.size ? `${screen.frame}.${scopes.size}` : screen.frame);
+    if (!scopes.has(scope))
+      scopes.set(scope, scopes.size ? `${screen.frame}.${scopes.size}` : screen.frame);
     if (scopes.get(scope)) record.look.scope = scopes.get(scope);
     record.frame = frameNumbers.get(element);
     records.set(element, record);
@@ -179,11 +211,15 @@ function visit(element, parent, screen, depth) {
   }
   if (record.opaque) record.displayed = BOTH;
   else noteStyle(element, record, parent, screen);
-  const isCode = record.tag === "script" ? !/ld\+json/i.test(element.type) : record.tag === "style" && !record.inDrawing;
+  const isCode =
+    record.tag === "script"
+      ? !/ld\+json/i.test(element.type)
+      : record.tag === "style" && !record.inDrawing;
   if (isCode || record.tag === "iframe" || (record.opaque && !fresh)) return;
   for (const child of childrenOf(element)) {
     if (child.nodeType === Node.ELEMENT_NODE) visit(child, record, screen, depth + 1);
-    else if (fresh && child.nodeType === Node.TEXT_NODE) record.children.push(kept(child.data.slice(0, MAX_SCRIPT)));
+    else if (fresh && child.nodeType === Node.TEXT_NODE)
+      record.children.push(kept(child.data.slice(0, MAX_SCRIPT)));
   }
 }
 
@@ -193,7 +229,12 @@ function measure({ bit, width, frame, most }) {
   if (!page) return;
   const scale = window === top && page.clientWidth > width ? width / page.clientWidth : 1;
   root ??= { children: [], shown: BOTH, marker: "none", unseen: 0 };
-  visit(page, root, { bit, scale, frame, most, key: bit === DESKTOP ? "desktop_size" : "phone_size" }, 0);
+  visit(
+    page,
+    root,
+    { bit, scale, frame, most, key: bit === DESKTOP ? "desktop_size" : "phone_size" },
+    0,
+  );
 }
 
 // The plain colour behind an element; none where something else may lie between.
@@ -212,7 +253,8 @@ function flatten(record, tokens, frames) {
   if (record.unseen & ~parent.unseen) look.unseen = record.unseen;
   if (parent.unseen & ~record.unseen) look.seen = BOTH & ~record.unseen;
   if (record.backgrounds) look.backgrounds = [...record.backgrounds.values()];
-  if (DRAWN.has(record.tag) || record.backgrounds) look.backdrop = backdrop(record, !record.backgrounds);
+  if (DRAWN.has(record.tag) || record.backgrounds)
+    look.backdrop = backdrop(record, !record.backgrounds);
   if (record.block !== undefined && !record.inDrawing) look.block = record.block;
   tokens.push([record.tag, record.attrs, look]);
   if (record.frame) frames[record.frame] = tokens.length;
@@ -225,14 +267,22 @@ function flatten(record, tokens, frames) {
 
 function describe(screen) {
   measure(screen);
-  const tokens = [], frames = {};
+  const tokens = [],
+    frames = {};
   for (const record of root?.children ?? []) flatten(record, tokens, frames);
-  if (tokens.length) tokens[0][2].base = document.baseURI.startsWith("http") ? document.baseURI : "";
+  if (tokens.length)
+    tokens[0][2].base = document.baseURI.startsWith("http") ? document.baseURI : "";
   finish();
   delete Array.prototype.toJSON; // old libraries add one that breaks JSON
   return stringify({ tokens, frames, truncated, destinations: destinations.slice(0, 10) });
 }
 
 Object.defineProperty(window, "__altspot", {
-  value: { rest, scroll, measure, describe, number: (element, number) => void frameNumbers.set(element, number) },
+  value: {
+    rest,
+    scroll,
+    measure,
+    describe,
+    number: (element, number) => void frameNumbers.set(element, number),
+  },
 });

@@ -3,11 +3,17 @@
 const LONGEST_TIMER = 5000; // milliseconds; a later change is not part of arriving at the page
 const LONGEST_THROTTLE = 500;
 const LONGEST_CHAIN = 3; // of timers that set timers
-const SIDEWAYS_LOOKS = 20;
 
 const { setTimeout: later, clearTimeout: cancel, setInterval: repeat } = window;
 const nextPaint = window.requestAnimationFrame.bind(window);
-const now = performance.now.bind(performance);
+
+// Hurrying a timer moves the page's clocks on with it, or throttled handlers would not be fooled.
+let skipped = 0;
+for (const clock of [Date, performance]) {
+  const read = clock.now.bind(clock);
+  clock.now = () => read() + skipped;
+}
+const now = performance.now;
 
 // Sockets and workers could talk to a site without the request gate seeing it.
 for (const name of ["WebSocket", "Worker", "SharedWorker"]) {
@@ -19,7 +25,12 @@ for (const name of ["WebSocket", "Worker", "SharedWorker"]) {
     terminate() {}
   };
 }
-for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebSocketStream", "WebTransport"]) {
+for (const name of [
+  "RTCPeerConnection",
+  "webkitRTCPeerConnection",
+  "WebSocketStream",
+  "WebTransport",
+]) {
   delete window[name];
 }
 window.open = () => null;
@@ -62,7 +73,7 @@ window.setTimeout = (callback, delay, ...args) => {
   if (typeof callback !== "function") return later(callback, delay);
   const timer = { callback, args, delay: Number(delay) || 0, links: running.links + 1 };
   timer.due = now() + timer.delay;
-  // A debouncer that reads the clock sets itself again when it is hurried.
+  // A debouncer that reads `new Date()` sets itself again when it is hurried.
   timer.stubborn = running.hurried && running.callback === callback;
   const id = later(() => (timers.delete(id), run(timer)), delay);
   if (timer.links <= LONGEST_CHAIN) timers.set(id, timer);
@@ -76,13 +87,21 @@ window.setInterval = (callback, delay, ...args) => {
   }
   return id;
 };
-window.clearTimeout = window.clearInterval = (id) => (timers.delete(id), cancel(id));
+window.requestIdleCallback = (callback) =>
+  window.setTimeout(() => callback({ didTimeout: false, timeRemaining: () => 50 }));
+window.cancelIdleCallback =
+  window.clearTimeout =
+  window.clearInterval =
+    (id) => (timers.delete(id), cancel(id));
 
 const pause = (delay) => new Promise((resolve) => later(resolve, delay));
 
 // Observers report in a task after the paint. A frame that is out of sight never paints.
 const painted = () =>
-  Promise.race([new Promise((resolve) => nextPaint(() => later(resolve))), pause(window === top ? 1000 : 50)]);
+  Promise.race([
+    new Promise((resolve) => nextPaint(() => later(resolve))),
+    pause(window === top ? 1000 : 50),
+  ]);
 
 // Runs the waiting timers now. Returns whether any was more than a repeating one.
 async function hurry(longest) {
@@ -93,10 +112,11 @@ async function hurry(longest) {
       run(timer);
     } else if (!timer.stubborn) {
       window.clearTimeout(id);
+      skipped += Math.max(0, Math.ceil(timer.due - now()));
       run({ ...timer, hurried: true });
       any = true;
     } else if (timer.delay <= LONGEST_THROTTLE) {
-      await pause(timer.due - now() + 1);
+      await pause(timer.delay + 1);
       any = true;
     }
   }
@@ -124,7 +144,9 @@ async function rest() {
   }
   const hurried = await hurry(LONGEST_TIMER);
   await painted();
-  const due = [...timers.values()].some((timer) => !timer.repeats && timer.delay <= LONGEST_THROTTLE);
+  const due = [...timers.values()].some(
+    (timer) => !timer.repeats && timer.delay <= LONGEST_THROTTLE,
+  );
   return hurried || due || deferred.length || document.readyState !== "complete" ? "busy" : "still";
 }
 
@@ -133,16 +155,31 @@ function scroller() {
   if (!page || page.scrollHeight > innerHeight + 1) return page;
   const panes = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
   const scrolls = (pane) =>
-    pane.scrollHeight > pane.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(pane).overflowY);
+    pane.scrollHeight > pane.clientHeight + 1 &&
+    /auto|scroll/.test(getComputedStyle(pane).overflowY);
   return panes.find(scrolls) ?? page;
 }
 
+// As a visitor who stops for a moment: a throttled handler may take a few timers to respond.
 async function look() {
+  skipped += LONGEST_THROTTLE;
   await painted();
-  await hurry(LONGEST_THROTTLE);
+  for (let link = 0; link < LONGEST_CHAIN && (await hurry(LONGEST_THROTTLE)); link++);
+}
+
+const revisited = new WeakSet();
+
+// What scrolling down does not bring into view, such as the far slides of a carousel.
+function passedBy() {
+  const aside = [...watched].filter((each) => each.getBoundingClientRect().left >= innerWidth);
+  const unloaded = [...document.querySelectorAll("img[data-src], img[data-lazy-src]")].filter(
+    (image) => image.complete && image.naturalWidth <= 1 && image.checkVisibility(),
+  );
+  return [...aside, ...unloaded].filter((each) => !revisited.has(each));
 }
 
 let reached = null;
+let secondLooks = 20;
 
 // Goes on down the page, a screen at a time. Returns the number of screens.
 async function scroll(most) {
@@ -151,7 +188,8 @@ async function scroll(most) {
   let screens = 0;
   if (reached === null) {
     // Speed plug-ins hold back every script until a visitor stirs.
-    for (const type of ["mousemove", "scroll"]) document.dispatchEvent(new Event(type, { bubbles: true }));
+    for (const type of ["mousemove", "scroll"])
+      document.dispatchEvent(new Event(type, { bubbles: true }));
     reached = 0;
     screens = 1;
   }
@@ -162,9 +200,11 @@ async function scroll(most) {
     pane.scrollTo({ top: reached, behavior: "instant" });
     await look();
   }
-  const aside = [...watched].filter((target) => target.getBoundingClientRect().left >= innerWidth);
-  for (const target of aside.slice(0, SIDEWAYS_LOOKS)) {
-    watched.delete(target);
+  // Only once the page is at rest, since an image may be on its way.
+  for (const target of screens ? [] : passedBy().slice(0, secondLooks)) {
+    revisited.add(target);
+    secondLooks--;
+    screens = 1;
     target.scrollIntoView({ behavior: "instant", block: "nearest", inline: "center" });
     await look();
   }

@@ -89,9 +89,12 @@ def _removed(served: tuple[ImageUse, ...], shown: tuple[ImageUse, ...]) -> Itera
     """The HTML's images that are gone, as the slides of some sliders are between their turns."""
     assets = {use.asset for use in shown}
     files = {address for use in shown for address in (use.url, *use.variants)}
+    elements = {use.selector for use in shown if use.url}
     for use in served:
         if use.placement is not Placement.IMG or not use.url or use.spacer:
             continue
         is_placeholder = use.url.startswith("inline:") or is_stand_in(use.url)
-        if not (is_placeholder or use.asset in assets or use.url in files):
+        # A loader that made another address from its data attributes knew better than the guess.
+        was_guess = use.selector in elements and " data-" in use.markup
+        if not (is_placeholder or was_guess or use.asset in assets or use.url in files):
             yield msgspec.structs.replace(use, hidden=True, invisible=True)

@@ -101,7 +101,7 @@ class Tab:
     async def _scroll(self) -> bool:
         """Whether the end of the page was reached."""
         left = MAX_SCREENS
-        for _ in range(MAX_GROWTH + 1):
+        for _ in range(MAX_GROWTH + 3):  # with the first pass, second looks, and a last check
             frames = self._frames()[: MAX_FRAMES + 1]
             screens = max([await self._call(frame, "scroll", left) or 0 for frame in frames])
             if not screens:

@@ -9,7 +9,7 @@ import billiard
 import psutil
 import pytest
 
-from crawler.rendering import gate, tab
+from crawler.rendering import chromium, gate, tab
 from tests.support.rendering import NEVER, ORIGIN, paths, studio
 
 PHONE_READY = '<meta name="viewport" content="width=device-width"><body style="margin:0">'
@@ -137,6 +137,23 @@ def test_a_page_that_never_goes_idle_keeps_what_has_loaded(browser, monkeypatch)
     assert len(browser.asked) < 10
 
 
+def test_a_throttled_lazy_loader_sees_every_screen_and_far_slides_are_brought_into_view(browser):
+    tall = '<div style="height: 2500px"></div>'
+    page = browser.show(f"""{tall}<img data-file="a.png" width="50" height="50">{tall}
+        <div style="overflow: hidden"><img id="far" style="margin-left: 3000px; width: 50px"></div>
+        <script>let last = 0; onscroll = () => {{
+            if (Date.now() - last < 250) return;
+            last = Date.now();
+            requestIdleCallback(() => {{
+                const image = document.images[0], {{ top }} = image.getBoundingClientRect();
+                if (top >= 0 && top < innerHeight) image.src = image.dataset.file.replace("a", "b");
+            }}) }};
+        new IntersectionObserver(([seen]) => seen.isIntersecting && (far.src = "c.png"))
+            .observe(far)</script>""").page
+
+    assert (paths(page), page.shortfall) == (["/b.png", "/c.png"], "")
+
+
 def test_endless_scrolling_is_cut_short_and_said(browser):
     page = browser.show(f"""<div style="height: 1000px"></div>{ADD}<script>
         onscroll = () => (add("a.png"), document.body.style.height = scrollY + 2000 + "px")
@@ -223,6 +240,25 @@ def test_without_a_browser_only_pages_with_scripts_fall_short(monkeypatch):
     assert (plain.shortfall, paths(scripted)) == ("", ["/a.png"])
     assert "no browser" in scripted.shortfall
     assert "/no/such/browser" in own.renderer.problem
+
+
+@pytest.mark.parametrize(("user", "sandboxed"), [(0, False), (1000, True)])
+def test_chromium_keeps_its_sandbox_unless_run_as_root(user, sandboxed, monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: user)
+
+    assert chromium.launch_options()["chromium_sandbox"] is sandboxed
+
+
+def test_playwright_s_chromium_is_found_when_there_is_no_other(tmp_path, monkeypatch):
+    program = tmp_path / "chromium-1260" / "chrome-linux64" / "chrome"
+    program.parent.mkdir(parents=True)
+    program.touch(0o755)
+    monkeypatch.delenv("ALTSPOT_CHROMIUM", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    monkeypatch.setattr(chromium, "_MAC_APPS", ())
+
+    assert chromium.find_chromium() == program
 
 
 def render_one(results):
