@@ -9,7 +9,8 @@ import numpy as np
 from spotting.arcs import Arc, find_arcs
 from spotting.decoding.picture import shrink
 from spotting.detection import TextMap
-from spotting.readings import Reader, Reading, quick
+from spotting.hints import is_flat
+from spotting.readings import Reader, Reading
 from spotting.ribbons import Ribbon
 from spotting.territory import Territory
 
@@ -25,9 +26,11 @@ def read_arcs(reader: Reader, found: TextMap, straight: Sequence[Reading]) -> li
     sure = [reading for reading in straight if reading.sure]
     level = [reading.ribbon for reading in sure if _is_level(reading.ribbon)]
     belief = found.without(level).belief
-    if belief.max() < MIN_BELIEF:
-        return []
     pixels = reader.image.pixels
+    # An arc read as straight gives garbled or tilted words, or, if it is fine enough, nothing.
+    odd = any(r.promising and not (r.sure and _is_level(r.ribbon)) for r in straight)
+    if belief.max() < MIN_BELIEF or not (odd or is_flat(pixels)):
+        return []
     long_side = max(pixels.shape[:2])
     small = shrink(pixels, round(long_side * math.sqrt(SEARCH_PIXELS / pixels[..., 0].size)))
     size, pitch = small.shape[1::-1], long_side / max(small.shape[:2])
@@ -42,7 +45,7 @@ def read_arcs(reader: Reader, found: TextMap, straight: Sequence[Reading]) -> li
         ground = Territory([ribbon])
         rivals = sum(other.merit * min(1, 2 * ground.share(other.ribbon)) for other in sure)
         lines = _read(reader, arc, pitch)
-        if lines and _merit(lines) > rivals:
+        if lines and _merit(lines) > 0.8 * rivals:
             taken.claim(ribbon)
             arcs += lines
         else:
@@ -62,7 +65,7 @@ def erased(pixels: np.ndarray, arcs: Sequence[Reading]) -> np.ndarray:
 
 def _is_level(ribbon: Ribbon) -> bool:
     rise = abs(ribbon.top[-1, 1] - ribbon.top[0, 1])
-    return ribbon.straight and ribbon.length > 2.5 * ribbon.height and rise < 0.05 * ribbon.length
+    return ribbon.straight and rise < 0.05 * ribbon.length
 
 
 def _merit(lines: Sequence[Reading]) -> float:
@@ -70,11 +73,11 @@ def _merit(lines: Sequence[Reading]) -> float:
 
 
 def _read(reader: Reader, arc: Arc, pitch: float) -> list[Reading]:
-    layouts = [[arc.ribbon()]] + ([arc.halves()] if arc.sweep > RING else [])
-    return max(
-        (_either_way(reader, [ribbon.moved(pitch) for ribbon in layout]) for layout in layouts),
-        key=_merit,
-    )
+    whole = _either_way(reader, [arc.ribbon().moved(pitch)])
+    if arc.sweep < RING:
+        return whole
+    halves = _either_way(reader, [ribbon.moved(pitch) for ribbon in arc.halves()])
+    return halves if _merit(halves) > 1.1 * _merit(whole) else whole
 
 
 def _either_way(reader: Reader, ribbons: Sequence[Ribbon]) -> list[Reading]:
@@ -83,7 +86,7 @@ def _either_way(reader: Reader, ribbons: Sequence[Ribbon]) -> list[Reading]:
         r if r.top[len(r.top) // 2, 1] < r.bottom[len(r.top) // 2, 1] else r.turned()
         for r in ribbons
     ]
-    glances = reader.best_of([([quick(ribbon)], 1.0) for ribbon in forward])
+    glances = reader.best_of([([reader.quick(ribbon)], 1.0) for ribbon in forward])
     return [
         line
         for line in reader.reconsider(glances)

@@ -1,5 +1,6 @@
 """Turns the recogniser's steps into characters with their places along the line."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -7,7 +8,8 @@ import numpy as np
 
 BLANK = 0
 # The network often lets the blank beat a space that it has plainly seen.
-SPACE_BELIEF = 0.1
+SPACE_BELIEF = 0.05
+SURE_ACCENT = 0.85
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -24,6 +26,17 @@ class Transcript:
     @property
     def confidence(self) -> float:
         return float(self.letters.mean()) if len(self.letters) else 0.0
+
+    def spliced(
+        self, first: int, last: int, part: "Transcript", span: tuple[float, float]
+    ) -> "Transcript":
+        """With the characters from `first` up to `last` replaced by a reading of that span."""
+        centres = span[0] + part.centres * (span[1] - span[0])
+        return Transcript(
+            self.text[:first] + part.text + self.text[last:],
+            np.concatenate([self.confidences[:first], part.confidences, self.confidences[last:]]),
+            np.concatenate([self.centres[:first], centres, self.centres[last:]]),
+        )
 
 
 def summarise(probabilities: np.ndarray) -> np.ndarray:
@@ -51,4 +64,15 @@ def transcribe(steps: np.ndarray, characters: Sequence[str]) -> Transcript:
                 kept.append(run)
     text = text.rstrip()
     del kept[len(text) :]
-    return Transcript(text, peaks[kept], (starts + ends)[kept] / (2 * len(best)))
+    return Transcript(
+        _without_specks(text, peaks[kept]), peaks[kept], (starts + ends)[kept] / (2 * len(best))
+    )
+
+
+def _without_specks(text: str, confidences: np.ndarray) -> str:
+    """A line's only accent, if doubtful, is more often the tail of a letter in the line above."""
+    odd = [index for index, letter in enumerate(text) if letter.isalpha() and not letter.isascii()]
+    if len(odd) != 1 or confidences[odd[0]] > SURE_ACCENT:
+        return text
+    plain = unicodedata.normalize("NFD", text[odd[0]])[0]
+    return text.replace(text[odd[0]], plain) if plain.isascii() else text

@@ -9,7 +9,8 @@ FAINT, CLEAR = 2, 40  # of 255: text too small to trace still lifts the map a li
 CLOUD = 24  # in the map's pixels, as are the margins
 MARGINS = (24, 16)  # across and down
 CRISP_STEP = 64  # grey levels from one pixel to the next
-CRISP_PICTURE, CRISP_PATCH = 0.01, 0.04
+CRISP_PICTURE, CRISP_PATCH = 0.01, 0.04  # shares of the pixels
+FLAT_PICTURE = 0.8
 
 
 def crisp_edges(pixels: np.ndarray) -> np.ndarray:
@@ -19,6 +20,13 @@ def crisp_edges(pixels: np.ndarray) -> np.ndarray:
 
 def is_soft(pixels: np.ndarray) -> bool:
     return np.count_nonzero(crisp_edges(pixels)) < CRISP_PICTURE * pixels[..., 0].size
+
+
+def is_flat(pixels: np.ndarray) -> bool:
+    """Mostly plain colour, as a logo is."""
+    step = max(1, min(pixels.shape[:2]) // 100)
+    sample = pixels[::step, ::step, 1].astype(np.int16)
+    return bool(np.mean(np.abs(sample - np.roll(sample, 1, axis=1)) <= 1) > FLAT_PICTURE)
 
 
 def boxes_to_search(coarse: TextMap, pixels: np.ndarray, has_text: bool) -> list[Box]:

@@ -10,12 +10,25 @@ ROWS = 32
 MAX_COLUMNS = 16_000
 
 
+def count_strokes(image: Pyramid, ribbon: Ribbon) -> float:
+    """How many strokes a path along the middle of the line crosses."""
+    crop = image.flatten(ribbon, _columns(ribbon), ROWS // 2)[5:11]
+    slopes = np.diff(cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY).astype(np.int16), axis=1).ravel()
+    sizes = np.abs(slopes)
+    steep = np.partition(sizes, -1 - len(sizes) // 20)[-1 - len(sizes) // 20]
+    rising = slopes[sizes > steep / 4] > 0
+    return np.count_nonzero(rising[1:] != rising[:-1]) / (2 * len(crop))
+
+
+def _columns(ribbon: Ribbon) -> int:
+    return round(min(max(ROWS * ribbon.length / ribbon.height, 4), MAX_COLUMNS))
+
+
 class Ink:
     """Goes by the sides of strokes, so that colour, rules and underlines do not matter."""
 
     def __init__(self, image: Pyramid, ribbon: Ribbon) -> None:
-        columns = int(np.clip(ROWS * ribbon.length / ribbon.height, 4, MAX_COLUMNS))
-        grey = cv2.cvtColor(image.flatten(ribbon, columns, ROWS), cv2.COLOR_BGR2GRAY)
+        grey = cv2.cvtColor(image.flatten(ribbon, _columns(ribbon), ROWS), cv2.COLOR_BGR2GRAY)
         self._edges = cv2.absdiff(grey[:, 2:], grey[:, :-2])
 
     def extent(self, start: float, end: float) -> tuple[float, float]:

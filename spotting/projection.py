@@ -13,6 +13,7 @@ from spotting.ribbons import Ribbon, as_polygon
 WORD = re.compile(r"\S+?(?:(?:—|…|\.\.\.)(?=\w)|(?!\S))")
 PRICE = re.compile(r"(?<![\d.,])(?:(?<=[$£€])\d{3,6}(?![\d,]|\.\d)|\d{3,6}(?=\s?€))")
 RAISED_HEIGHT = 0.7  # of the digit before; old-style figures differ by less
+LAG = 0.045  # in line heights: the recogniser names a character a little past its middle
 PADDING = 0.05  # above and below a word's strokes, in line heights
 
 
@@ -42,13 +43,14 @@ def project(transcript: Transcript, ribbon: Ribbon, ink: Ink | None = None) -> L
 
 def _spans(transcript: Transcript, height: float) -> tuple[np.ndarray, np.ndarray]:
     """Neighbours part midway; at a word's ends a character reaches half the usual pitch."""
-    centres = transcript.centres
+    centres = transcript.centres - LAG * height
     solid = np.array([letter != " " for letter in transcript.text])
     within = solid[1:] & solid[:-1]
     reach = np.median(np.diff(centres)[within]) / 2 if within.any() else 0.3 * height
     middles = (centres[1:] + centres[:-1]) / 2
     starts = np.append(centres[0] - reach, np.where(within, middles, centres[1:] - reach))
     ends = np.append(np.where(within, middles, centres[:-1] + reach), centres[-1] + reach)
+    starts -= LAG * height * np.append(True, ~within)  # first letters are often capitals
     return starts.clip(0, 1), ends.clip(0, 1)
 
 

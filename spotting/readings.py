@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from spotting.ctc import Transcript
-from spotting.recognition import Pyramid, Recogniser, View
+from spotting.ink import count_strokes
+from spotting.recognition import STEP, Pyramid, Recogniser, View
 from spotting.ribbons import Ribbon
 from spotting.territory import Territory
 from spotting.tracing import Candidate
 
-QUICK_ROWS, QUICK_STRETCH = 32, 1.2
+QUICK_ROWS, QUICK_STRETCHES = 32, (0.85, 1.6)
+QUICK_STEPS = 1.8  # for each likely character
 FULL_ROWS, FULL_STRETCH = 48, 0.9
 SURE = 0.8  # for every letter of a line
 CROWDED = 1.45  # steps for each character; with fewer, double letters and spaces go missing
@@ -49,8 +51,12 @@ class Reading:
 
     @property
     def sure(self) -> bool:
-        letters, text = self.transcript.letters, self.transcript.text
-        return len(letters) > 1 and letters.min() > SURE and self.view.steps > CROWDED * len(text)
+        letters = self.transcript.letters
+        return len(letters) > 1 and letters.min() > SURE and not self.crowded
+
+    @property
+    def crowded(self) -> bool:
+        return self.view.steps <= CROWDED * len(self.transcript.text)
 
 
 class Reader:
@@ -69,15 +75,38 @@ class Reader:
         ]
 
     def glance(self, candidates: Sequence[Candidate]) -> list[Reading]:
-        view = quick if self._thrifty else _full
+        view = self.quick if self._thrifty else _full
         return self.best_of(
             [([view(way) for way in _ways(found.ribbon)], found.score) for found in candidates]
         )
 
+    def quick(self, ribbon: Ribbon) -> View:
+        """A low crop, with only as many steps as its letters are likely to need."""
+        proportion = ribbon.length / ribbon.height
+        likely = 0.5 * proportion + 0.63 * count_strokes(self.image, ribbon)
+        stretch = QUICK_STEPS * likely * STEP / (QUICK_ROWS * proportion)
+        return View(ribbon, QUICK_ROWS, min(max(stretch, QUICK_STRETCHES[0]), QUICK_STRETCHES[1]))
+
     def reconsider(self, readings: Sequence[Reading]) -> list[Reading]:
-        for views_for in (_closer, _upside_down, _sheared):
+        readings = self._reread_doubtful_words(readings)
+        for views_for in (_closer, self._upside_down, _sheared):
             readings = self._retry(readings, views_for)
-        return list(readings)
+        return readings
+
+    def _reread_doubtful_words(self, readings: Sequence[Reading]) -> list[Reading]:
+        doubts = {index: doubt for index, old in enumerate(readings) if (doubt := _doubt(old))}
+        views = []
+        for index, (first, last, span) in doubts.items():
+            views.append(_roomy(readings[index].ribbon.part(*span), last - first))
+        mended = list(readings)
+        for index, part in zip(doubts, self._recogniser.read(self.image, views), strict=True):
+            old, (first, last, span) = readings[index], doubts[index]
+            whole = _roomy(old.ribbon, len(old.transcript.text))
+            options = [old.transcript] + [old.transcript.spliced(first, last, part, span)] * bool(
+                part.text
+            )
+            mended[index] = _best(Reading(whole, option, old.score) for option in options[::-1])
+        return mended
 
     def _retry(
         self, readings: Sequence[Reading], views_for: Callable[[Reading], list[View]]
@@ -88,13 +117,27 @@ class Reader:
         ]
         fresh = iter(self.best_of(choices))
         return [
-            _best((old, next(fresh))) if views else old
+            _replacement(old, next(fresh)) if views else old
             for views, old in zip(options, readings, strict=True)
         ]
 
+    def _upside_down(self, reading: Reading) -> list[View]:
+        worth = reading.transcript.confidence < TURN_BELOW and reading.score > 0.8
+        return [self.quick(reading.ribbon.turned())] if worth else []
 
-def quick(ribbon: Ribbon) -> View:
-    return View(ribbon, QUICK_ROWS, QUICK_STRETCH)
+
+def _doubt(reading: Reading) -> tuple[int, int, tuple[float, float]] | None:
+    """The run of words that holds a low crop's doubtful letters, if it is a small part."""
+    line = reading.transcript
+    if reading.view.rows == FULL_ROWS or reading.crowded or line.confidence < TURN_BELOW:
+        return None
+    weak = [i for i in np.flatnonzero(line.confidences <= SURE) if line.text[i].isalnum()]
+    if not weak:
+        return None
+    first, last = line.text.rfind(" ", 0, weak[0]) + 1, (line.text + " ").find(" ", weak[-1])
+    start = line.centres[first - 2 : first + 1 : 2].mean() if first else 0
+    end = line.centres[last - 1 : last + 2 : 2].mean() if last < len(line.text) else 1
+    return (first, last, (start, end)) if end - start < 0.7 else None
 
 
 def _full(ribbon: Ribbon) -> View:
@@ -106,6 +149,12 @@ def _best(readings: Iterable[Reading]) -> Reading:
     return max(readings, key=lambda reading: reading.merit)
 
 
+def _replacement(old: Reading, new: Reading) -> Reading:
+    """Junk reads as junk either way up, and must stay upright for another script's reader."""
+    credible = new.transcript.confidence > TURN_BELOW and len(new.transcript.letters) > 2
+    return _best((old, new)) if credible or new.ribbon is old.ribbon else old
+
+
 def _ways(ribbon: Ribbon) -> list[Ribbon]:
     """A tall box holds a line running down or up, or one narrow character."""
     tallness = ribbon.height / ribbon.length
@@ -115,20 +164,15 @@ def _ways(ribbon: Ribbon) -> list[Ribbon]:
     return [down, down.turned()] + ([ribbon] if tallness < 2.5 else [])
 
 
-def _roomy(reading: Reading, ribbon: Ribbon) -> View:
-    wanted = ROOMY * len(reading.transcript.text) / View(ribbon, FULL_ROWS, 1).steps
+def _roomy(ribbon: Ribbon, characters: int) -> View:
+    wanted = ROOMY * characters / View(ribbon, FULL_ROWS, 1).steps
     return View(ribbon, FULL_ROWS, float(np.clip(wanted, FULL_STRETCH, 1.6)))
 
 
 def _closer(reading: Reading) -> list[View]:
-    view = _roomy(reading, reading.ribbon)
+    view = _roomy(reading.ribbon, len(reading.transcript.text))
     differs = view.rows != reading.view.rows or view.stretch > 1.1 * reading.view.stretch
     return [view] if differs else []
-
-
-def _upside_down(reading: Reading) -> list[View]:
-    worth = reading.transcript.confidence < TURN_BELOW and reading.score > 0.8
-    return [quick(reading.ribbon.turned())] if worth else []
 
 
 def _sheared(reading: Reading) -> list[View]:
@@ -138,13 +182,19 @@ def _sheared(reading: Reading) -> list[View]:
     if not ribbon.straight or not 0.1 * across < abs(down) < 1.5 * across:
         return []
     half = np.array([0, ribbon.height * ribbon.length / across / 2])
-    return [_roomy(reading, Ribbon(ribbon.spine - half, ribbon.spine + half))]
+    return [_roomy(Ribbon(ribbon.spine - half, ribbon.spine + half), len(reading.transcript.text))]
+
+
+def _standing(reading: Reading) -> tuple[float, float]:
+    """Where nothing reads well, the whole line is kept, since it may be in another script."""
+    credible = reading.promising and reading.transcript.confidence > SURE
+    return reading.merit if credible else 0, reading.ribbon.length * reading.score
 
 
 def without_rivals(readings: Sequence[Reading]) -> list[Reading]:
     """Of readings that cover the same text, the best."""
     taken, kept = Territory(), []
-    for reading in sorted(readings, key=lambda reading: -reading.merit):
+    for reading in sorted(readings, key=_standing, reverse=True):
         if taken.share(reading.ribbon) < RIVAL_OVERLAP:
             taken.claim(reading.ribbon)
             kept.append(reading)
