@@ -76,8 +76,11 @@ def _firsts(image: Image) -> dict[tuple[ImageUse, Gap], Subject]:
 
 
 def spoken_text(subject: Subject) -> str:
+    return spoken_for(subject.use)
+
+
+def spoken_for(use: ImageUse) -> str:
     """All that a screen reader has in place of the image."""
-    use = subject.use
     # A waiting slide is hidden for now, and will be announced when its turn comes.
     silenced = use.role == "presentation" or (use.hidden and not use.invisible)
     texts = [] if silenced else [use.name or use.alt or "", use.description]

@@ -35,6 +35,7 @@ def on_page(image, *blocks):
         ("Shopping", "shop"),
         ("Colour", "color"),
         ("Sa1e", "Sale"),
+        ("CLUTEN", "gluten"),
         ("Iunch rnenu", "lunch menu"),
         ("2O% 0FF", "20% off"),
         ("SAVE20", "save 20"),
@@ -118,6 +119,15 @@ def test_a_price_must_stand_by_its_own_dish():
 
     assert on_page(row, "Onion soup", "$6.50").is_closed
     assert not on_page(row, "Onion soup", "$7.50", FILLER, "Apple tart", "$6.50").is_closed
+
+
+def test_a_repeated_word_is_looked_for_once(monkeypatch):
+    searches = []
+    search = Copy.places_of
+    monkeypatch.setattr(Copy, "places_of", lambda *both: searches.append(1) or search(*both))
+
+    assert on_page(reading("1 x " * 150), "1 x " * 5000).is_closed
+    assert len(searches) == 2
 
 
 def test_a_headline_outweighs_the_small_print():

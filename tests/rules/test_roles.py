@@ -82,7 +82,9 @@ def test_a_bare_name_with_no_hint_asks_one_question_and_fails_nothing():
 
 
 def test_a_products_label_is_a_scene_until_an_offer_is_added():
-    tile = use("Honey", control=Control("link", "Honey", f"{SITE}/products/honey"))
+    tile = use(
+        "Honey", url=f"{SITE}/7.jpg", control=Control("link", "Honey", f"{SITE}/products/honey")
+    )
 
     assert guess("Wildflower honey", image_use=tile, height=800).role is Role.SCENE
     assert guess("Honey", "20% off", image_use=tile, height=800).role is Role.GRAPHIC
@@ -106,6 +108,10 @@ def test_a_screenshot_is_a_scene_but_a_flyer_saved_as_one_is_not():
 @pytest.mark.parametrize("words", [(), ("C", "0"), ("No image available",), ("600 × 400",)])
 def test_stray_marks_and_placeholders_are_no_text(words):
     assert guess(*words).role is Role.NONE
+
+
+def test_text_that_could_not_be_read_is_not_taken_for_no_text():
+    assert guess(unread=(line("?").vertices,)).confidence == 0
 
 
 def test_a_users_correction_wins():

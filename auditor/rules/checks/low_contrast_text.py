@@ -11,6 +11,7 @@ LARGE = Threshold("low-contrast-text.large-ratio", 3.0, "Least contrast ratio fo
 LARGE_LINE = 19  # CSS pixels: 14 point bold, since weight is not measured
 # Thin strokes blend with their ground and a photo has no one colour, so both measure low.
 SOLID_LINE, EVEN_GROUND = 14, 0.12
+INVISIBLE = 1.25
 ERROR, ROUGH_ERROR = 0.08, 0.35
 
 
@@ -62,8 +63,15 @@ def _shortfall(subject: Subject, phrase: Phrase) -> tuple[bool, float, float] | 
     ratio = contrast_ratio(line.appearance.ink, ground)
     exact = line.height >= SOLID_LINE and line.appearance.background_spread <= EVEN_GROUND
     exact = exact and not line.appearance.hairline
+    if not exact and ratio < INVISIBLE:
+        return None  # it was read, so the colours were mistaken
     error = ERROR if exact else ROUGH_ERROR
     return (exact, ratio, needed) if ratio < needed * (1 - error) else None
+
+
+def can_tell(subject: Subject) -> bool:
+    looks = (phrase.line.appearance for phrase in gaps.wording(subject).phrases)
+    return all(look and (look.background or subject.use.backdrop) for look in looks)
 
 
 RULE = Rule(
@@ -79,5 +87,6 @@ RULE = Rule(
     needs=frozenset({Need.READING}),
     roles=gaps.WORDED,
     thresholds=(NORMAL, LARGE),
+    can_tell=can_tell,
     urgency=0.3,
 )

@@ -42,7 +42,7 @@ def _compare(subject: Subject, earlier: EarlierUse) -> Verdict:
         return PASSED
     before = f"used to say {quoted(earlier.text)} and " if earlier.text.strip() else ""
     return Verdict(
-        gaps.failed_if(subject, replaced, any_drawn_role=True),
+        gaps.failed_if(subject, replaced and not subject.reading.unread, any_drawn_role=True),
         f"The image {before}now says {gaps.quote(added)}, but its alt text is still "
         f"{quoted(subject.use.name)}.",
         proposal=gaps.alt(subject),

@@ -32,8 +32,12 @@ def check(subject: Subject) -> Verdict | OnPage:
     # A logo or a document needs a name, not a transcript.
     if not NAMES_NOTHING.fullmatch(spoken):
         return PASSED
-    if subject.role is Role.LOGO and gap.share < UNNAMED:
-        return PASSED
+    if subject.role is Role.LOGO:
+        # Lettering in a mark is often misread, so any part of it nearby will do, except in a link.
+        if not subject.use.control:
+            gap = gap.left_by(Copy(subject.use.nearby_text))
+        if gap.share < UNNAMED:
+            return PASSED
     unnamed = _raised(subject, gap, spoken)
     return unnamed if subject.use.control else gaps.unless_on_page(gap, unnamed)
 
@@ -58,8 +62,10 @@ def _raised(subject: Subject, gap: Gap, spoken: str) -> Verdict:
         proposal = gaps.html(subject)
     elif subject.role is Role.LOGO:
         fix = "Give it alt text that names the business, brand or award."
-    # Wordless alt text loses a logo's name just as it loses a banner's words.
-    either_way = bool(NAMES_NOTHING.fullmatch(spoken))
+    # Wordless alt text loses a logo's name just as it loses a banner's words, but a mark that is
+    # no link may have been meant as decoration.
+    maybe_decoration = use.alt == "" and not use.control and subject.role is Role.LOGO
+    either_way = bool(NAMES_NOTHING.fullmatch(spoken)) and not maybe_decoration
     return Verdict(
         gaps.failed_if(subject, gap.is_plain, any_drawn_role=either_way),
         f"The image says {gaps.quote(gap)}, {fault}.",

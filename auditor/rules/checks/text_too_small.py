@@ -42,6 +42,13 @@ def check(subject: Subject) -> Verdict:
     )
 
 
+def can_tell(subject: Subject) -> bool:
+    """Unrendered, only text that would be legible even at half the screen's width is cleared."""
+    least = subject.limit(SMALLEST) * subject.reading.width / (PHONE_WIDTH / 2)
+    phrases = subject.derived(gaps.beside).phrases
+    return bool(subject.use.phone_size) or all(phrase.line.height >= least for phrase in phrases)
+
+
 RULE = Rule(
     id="text-too-small",
     title="Words in the image are too small on a phone",
@@ -55,5 +62,6 @@ RULE = Rule(
     needs=frozenset({Need.READING}),
     roles=gaps.WORDED,
     thresholds=(SMALLEST,),
+    can_tell=can_tell,
     urgency=0.4,
 )

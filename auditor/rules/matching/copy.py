@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
-from operator import itemgetter
 
 from auditor.rules.matching.terms import Term, resembles, weight_of
 from auditor.rules.matching.tokens import (
@@ -110,6 +109,10 @@ class Copy:
         first = self.letters.count("\n", 0, start)
         return "\n".join(self._blocks[first : first + self.letters.count("\n", start, end) + 1])
 
+    def end_of_block(self, at: int) -> int:
+        end = self.letters.find("\n", at)
+        return len(self.letters) if end < 0 else end
+
     def places_of(self, term: Term) -> list[int]:
         """Roughly where the term stands, counted in words from the start."""
         return [
@@ -121,15 +124,20 @@ class Copy:
     def nearest(self, terms: Sequence[Term]) -> set[Term]:
         """The weightiest set of the terms that stand close together, in any order."""
         reach = reach_of(terms)
-        hits = sorted(((at, t) for t in terms for at in self.places_of(t)), key=itemgetter(0))
-        latest: dict[Term, int] = {}
-        best: set[Term] = set()
-        for place, term in hits:
-            latest[term] = place
-            close = {other for other, at in latest.items() if place - at <= reach}
-            if not close <= best and weight_of(close) > weight_of(best):
-                best = close
-        return best
+        alike: dict[str, list[Term]] = {}  # a repeated word is looked for once
+        for term in terms:
+            alike.setdefault(term.token, []).append(term)
+        weights = {token: weight_of(same) for token, same in alike.items()}
+        hits = [(at, token) for token, same in alike.items() for at in self.places_of(same[0])]
+        latest: dict[str, int] = {}
+        best: list[str] = []
+        most = 0.0
+        for place, token in sorted(hits):
+            latest[token] = place
+            close = [other for other, at in latest.items() if place - at <= reach]
+            if (weight := sum(map(weights.__getitem__, close))) > most:
+                best, most = close, weight
+        return {term for token in best for term in alike[token]}
 
     def mentions(self, terms: Sequence[Term]) -> bool:
         """Whether all of the terms stand close together."""

@@ -12,6 +12,7 @@ from auditor.rules.matching.wording import Gap, Wording
 
 # An image costs no more than this, however many pages the site has.
 RAREST_WORDS, PAGES_A_WORD, PAGES_TRIED = 8, 50, 3
+PAGES_PIECED_TOGETHER = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,21 @@ class SiteCopy:
         if gap not in self._found:
             self._found[gap] = self._search(gap)
         return self._found[gap]
+
+    def left_by_all(self, gap: Gap) -> tuple[Gap, bool]:
+        """What no page states, and whether that is certain. A menu may be spread over several."""
+        tried: set[int] = set()
+        while True:
+            keys = _keys(gap)
+            lists = sorted(filter(None, map(self._pages_with.get, sorted(keys))), key=len)
+            votes = Counter(page for pages in lists for page in pages if page not in tried)
+            if not votes:
+                return gap, bool(keys)
+            if len(tried) == PAGES_PIECED_TOGETHER:
+                return gap, 2 * len(lists) < len(keys)
+            page = votes.most_common(1)[0][0]
+            tried.add(page)
+            gap = gap.left_by_page(Copy(self._pages[page][1]))
 
     def _search(self, gap: Gap) -> Whereabouts:
         keys = _keys(gap)

@@ -25,10 +25,10 @@ class Statement:
         quotable = len(letters) >= SHORTEST_QUOTE and letters.isalpha()
         self._quote = letters if quotable else ""
         # Too much would be lost without all of these terms, so a passage must have one.
-        self._anchors: list[str] = []
+        self._anchors: dict[str, None] = {}
         spare = self._spare
         for term in self.terms:
-            self._anchors += term.clues
+            self._anchors |= dict.fromkeys(term.clues)
             if (spare := spare - term.weight) < 0:
                 break
 
@@ -48,6 +48,8 @@ class Statement:
                     best = max(best, _made_in(self, copy.blocks_over(start, end)), key=weight_of)
                     if len(best) == len(self.terms):
                         return best
+                    # The whole of the last block has been searched, however long it is.
+                    at = max(at, copy.end_of_block(end) - 2 * self._reach)
                 at = letters.find(anchor, at + self._reach)
         return best
 

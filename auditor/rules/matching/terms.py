@@ -39,7 +39,7 @@ _SAME_MEANING = [
 ]
 SYNONYMS = {word: tuple(group) for group in _SAME_MEANING for word in group}
 
-_SHAPES = str.maketrans("ij", "ll")
+_SHAPES = str.maketrans("ijgv", "llcu")  # in one case or the other
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,11 +70,14 @@ def resembles(read: str, written: str, sure: bool) -> bool:
     """Whether a word that was read is an inflection or a likely misreading of a written one."""
     if _inflects(read, written) or _shape(read) == _shape(written):
         return True
-    length = min(len(read), len(written)) + (0 if sure else 3)
-    allowed = (length >= 8) + (length >= 13)
-    if OSA.distance(read, written, score_cutoff=allowed) <= allowed:
-        return True
-    return length >= 5 and Indel.distance(read, written) == 1 and read[0] == written[0]
+    length = min(len(read), len(written)) + (0 if sure else 2)
+    if length >= 8:
+        allowed = 1 + (length >= 12)
+        return OSA.distance(read, written, score_cutoff=allowed) <= allowed
+    # One letter is all that tells many short words apart, above all the last.
+    if length >= 6:
+        return read[-1] == written[-1] and OSA.distance(read, written, score_cutoff=1) <= 1
+    return length == 5 and Indel.distance(read, written) == 1 and read[0] == written[0]
 
 
 def _shape(word: str) -> str:

@@ -11,7 +11,9 @@ from auditor.rules.roles.vocabulary import PLACEHOLDER
 from crawler.records import ImageUse
 
 SURE = 0.7  # a role held with less confidence than this never fails a page
+CLOSE_UP = 0.1  # share of a photo that a menu's words cover when it is what the photo is of
 
+UNKNOWN = RoleGuess(Role.NONE, 0.0)  # unread, or in a script that could not be read
 NO_TEXT = RoleGuess(Role.NONE, 0.95)
 STRAY_MARKS = RoleGuess(Role.NONE, 0.8)
 PHOTOGRAPHED_LIST = RoleGuess(Role.DOCUMENT, 0.6)
@@ -21,14 +23,17 @@ def decide(file: ImageFile, use: ImageUse | None, business: Business) -> RoleGue
     """The role of a file that has been read, in one use of it (None: it is on no page)."""
     if file.chosen_role is not None:
         return RoleGuess(file.chosen_role, 1.0)
-    if file.reading is None or not file.reading.paragraphs:
-        return NO_TEXT
+    if file.reading is None:
+        return UNKNOWN
+    if not file.reading.paragraphs:
+        return UNKNOWN if file.reading.unread else NO_TEXT
     sight = Sight(file.reading, use)
     if not sight.lines or PLACEHOLDER.fullmatch(sight.text):
-        return STRAY_MARKS
+        return UNKNOWN if file.reading.unread else STRAY_MARKS
     drawn = _chance(drawn_odds(sight))
     if drawn < 0.5:
-        return PHOTOGRAPHED_LIST if sight.is_list else _guess(Role.SCENE, 1 - drawn)
+        is_subject = sight.is_list and sight.text_share >= CLOSE_UP
+        return PHOTOGRAPHED_LIST if is_subject else _guess(Role.SCENE, 1 - drawn)
     if sight.is_document:
         return _guess(Role.DOCUMENT, drawn)
     logo = _chance(logo_odds(sight, business))

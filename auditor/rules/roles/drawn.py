@@ -8,21 +8,21 @@ from auditor.rules.roles.sight import Sight, slant
 from crawler.records import Placement
 
 # From `python -m benchmarks.roles DATA --fit`. Each measure rises with the look of drawn text.
-BIAS = -12.7
+BIAS = -12.2
 WEIGHTS = {
-    "flat": 1.2,
-    "few colours": 1.0,
-    "unshaded": 0.2,
-    "no object on white": 2.6,
-    "contrast": 1.0,
-    "sharp": 2.8,
-    "shared rows": 2.7,
-    "level": 1.0,
-    "even ink": 2.4,
-    "even ground": 0.0,
-    "flat ground": 0.0,
-    "pure colour": 2.1,
-    "fills the picture": 4.3,
+    "flat": 0.1,
+    "few colours": 0.6,
+    "unshaded": 0.7,
+    "no object on white": 1.9,
+    "flat artwork": 1.4,
+    "contrast": 1.2,
+    "sharp": 3.0,
+    "shared rows": 4.0,
+    "level": 1.5,
+    "even ink": 1.8,
+    "flat ground": 0.6,
+    "pure colour": 1.6,
+    "fills the picture": 2.5,
 }
 LEVEL = 0.5  # degrees
 
@@ -32,7 +32,7 @@ def drawn_odds(sight: Sight) -> float:
     odds = BIAS + sum(WEIGHTS[name] * amount for name, amount in measures(sight).items())
     odds = max(-5.0, min(5.0, odds))  # no look is proof, so the page can still be heard
     odds += _from_words(sight) + _from_page(sight)
-    if sight.is_screenshot or sight.is_watermarked or _is_a_product(sight):
+    if sight.is_screenshot or sight.is_incidental or _is_a_product(sight):
         return min(odds, -1.0)
     return odds
 
@@ -42,18 +42,19 @@ def measures(sight: Sight) -> dict[str, float]:
     traits = sight.reading.traits
     weights = [line.height**2 * len(line.text) for line in sight.lines]
     level = [math.exp(-max(0.0, slant(line) - LEVEL)) for line in sight.lines]
-    even_ground = math.exp(-30 * traits.ground_drift)
+    # A product cut out on white is flat too, but its words lie on a shaded surface.
+    no_object = 1 - traits.white_border * (1 - math.exp(-30 * traits.ground_drift))
     return {
         "flat": traits.flat_share**0.5,
         "few colours": traits.palette_share**2,
         "unshaded": 1 - traits.shaded_share**0.5,
-        "no object on white": 1 - traits.white_border * (1 - even_ground),
+        "no object on white": no_object,
+        "flat artwork": traits.palette_share**2 * traits.ground_flatness * no_object,
         "contrast": traits.contrast,
         "sharp": traits.sharpness,
         "shared rows": traits.levelness,
         "level": fmean(level, weights) if any(weights) else 0.0,
         "even ink": math.exp(-20 * traits.ink_drift),
-        "even ground": even_ground,
         "flat ground": traits.ground_flatness,
         "pure colour": traits.purity**6,
         "fills the picture": min(1.0, 4 * sight.text_share) ** 0.5,

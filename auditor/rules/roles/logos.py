@@ -11,6 +11,7 @@ from crawler.records import Placement
 MOST_WORDS = 14  # a badge's wording, or a name with its slogan
 EMBLEM_SIDE = 260  # CSS pixels
 BANNER_WIDTH = 500
+_NUMBER_BUT_YEAR = re.compile(r"\b(?!(?:18|19|20)\d\d\b)\d{3}|\d\d[ .:-]\d\d")
 _FRONT_PAGE = re.compile(r"https?://[^/]+/(?:[a-z]{2}/)?(?:(?:index|home|default)\.\w+)?(?:#.*)?")
 
 
@@ -50,14 +51,14 @@ def _from_words(sight: Sight, business: Business) -> float:
     odds = -0.3 * min(12, max(0, sight.word_count - MOST_WORDS // 2))
     if sight.promotes or any(sign in sight.text for sign in "$%@"):
         odds -= 3.5
-    elif sum(map(str.isdigit, sight.text)) > 4 or not any(map(str.isalpha, sight.text)):
+    elif _NUMBER_BUT_YEAR.search(sight.text) or not any(map(str.isalpha, sight.text)):
         odds -= 2
     elif vocabulary.MARK_WORDS.search(sight.text) or {"®", "™"} & set(sight.reading.text):
         odds += 1.5
     elif vocabulary.SITE_WORDS.search(sight.text):
         odds -= 2
-    elif sight.word_count <= 3:
-        odds += 0.9
+    elif sight.word_count <= 5:
+        odds += 0.9 if sight.word_count <= 3 else 0.4
     name, letters = squash(business.name), squash(sight.text)
     if name and (letters in name or name in letters) and len(name) < 3 * len(letters):
         odds += 3 if len(letters) <= 2 * len(name) else 0.5
@@ -66,8 +67,10 @@ def _from_words(sight: Sight, business: Business) -> float:
 
 def _from_shape(sight: Sight) -> float:
     width, height = sight.shown_size
-    cut_out = sight.reading.traits.transparent_share > 0.05
-    if width >= BANNER_WIDTH and not cut_out:
+    traits = sight.reading.traits
+    cut_out = traits.transparent_share > 0.05
+    on_white = traits.white_border > 0.95 and sight.word_count <= 3
+    if width >= BANNER_WIDTH and not (cut_out or on_white):
         return -2.0
     is_emblem = max(width, height) <= EMBLEM_SIDE and width < 1.8 * height
     return 1.3 * is_emblem + 0.4 * cut_out

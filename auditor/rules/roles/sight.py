@@ -95,9 +95,9 @@ class Sight:
 
     @cached_property
     def is_list(self) -> bool:
-        """A menu, price list or timetable that fills the picture."""
+        """A menu, price list or timetable."""
         rows = sum(1 for line in self.lines if ROW_END.search(line.text))
-        return rows >= LIST_ROWS and self.text_share >= 0.05
+        return rows >= LIST_ROWS
 
     @cached_property
     def is_document(self) -> bool:
@@ -124,8 +124,8 @@ class Sight:
         return len(self.lines) >= 8 and small and controls + 2 * named + terse >= 4
 
     @cached_property
-    def is_watermarked(self) -> bool:
-        """A photo whose only words are a small credit, or a name in a corner."""
+    def is_incidental(self) -> bool:
+        """A photo whose only words are a speck, a small credit or a name in a corner."""
         reading = self.reading
         if self.text_share > 0.04 or reading.traits.flat_share > 0.7 or self.promotes:
             return False
@@ -133,8 +133,9 @@ class Sight:
         left, top, width, height = largest.bezier.box
         across = abs((left + width / 2) / reading.width - 0.5)
         down = abs((top + height / 2) / reading.height - 0.5)
-        cornered = across > 0.2 and down > 0.33 and not has_fact(largest.text)
-        return cornered or is_watermark(largest.text)
+        cornered = across > 0.2 and down > 0.33
+        speck = self.text_share < 0.01 and reading.traits.flat_share < 0.2
+        return ((cornered or speck) and not has_fact(largest.text)) or is_watermark(largest.text)
 
     @cached_property
     def has_headline(self) -> bool:

@@ -39,7 +39,7 @@ WATERMARK = re.compile(
 )
 PLACEHOLDER = re.compile(
     r"\W*(?:(?:no )?(?:image|photo)(?: (?:not )?available| coming soon)?|placeholder"
-    r"|[1-9]\d\d?0[ x]{1,3}[1-9]\d\d?0)\W*"
+    r"|[1-9]\d\d?0[ x]{1,3}[1-9]\d\d?0)\W*"  # its own size, as in "600 x 400"
 )
 
 # In its file name, alt or classes
@@ -54,7 +54,8 @@ ARTWORK = _any_of(
 )
 PHOTO = _any_of(
     r"""dscn? dscf pxl dji photo(?:graph)?s? (?:store|shop)front exterior interior entrance
-    building signage sign(?!.?(?:up|in)\b) van truck mugs? bottles? jars? packaging shirts? holding wearing"""
+    building signage sign(?!.?(?:up|in)\b) van truck mugs? bottles? jars? packaging
+    shirts? holding wearing"""
 )
 PRODUCT = _any_of("products? packshots?")
 SCREENSHOT = re.compile(r"screen.?(?:shot|grab|capture)|\bmap\b")
