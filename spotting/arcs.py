@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from spotting.glyphs import Glyphs, chains, find_glyphs
+from spotting.glyphs import LIKE_COLOUR, Glyphs, chains, find_glyphs
 from spotting.ribbons import Ribbon
 
 MIN_GLYPHS = 5
-TRIALS = 120
+TRIALS, NEIGHBOURS = 120, 20
 MIN_BULGE = 0.55  # in letter heights; a shallower arc reads well enough as a straight line
 MAX_GAP = 1.5  # in letter heights
 MARGIN = 0.22
@@ -69,7 +69,7 @@ def _is_near(arc: Arc, mask: np.ndarray) -> bool:
 
 
 def _arcs_through(glyphs: Glyphs, chain: np.ndarray) -> Iterator[Arc]:
-    for _ in range(4):
+    for _ in range(min(3 + len(chain) // 12, 12)):
         if len(chain) < MIN_GLYPHS:
             return
         points, size = glyphs.centres[chain], float(np.median(glyphs.sizes[chain]))
@@ -78,8 +78,11 @@ def _arcs_through(glyphs: Glyphs, chain: np.ndarray) -> Iterator[Arc]:
         near = _on_best_circle(points, size)
         if near.sum() < MIN_GLYPHS:
             return
-        seeds, chain = chain[near], chain[~near]
-        if _bulge(points[near]) >= 0.8 * MIN_BULGE * size and (arc := _grow(glyphs, seeds)):
+        # Clutter touches the circle here and there, but only letters lie along it in a row.
+        seeds = max(chains(glyphs, chain[near], MIN_GLYPHS), key=len, default=chain[near])
+        chain = chain[~np.isin(chain, seeds)]
+        bent = _bulge(glyphs.centres[seeds]) >= 0.5 * MIN_BULGE * size
+        if bent and (arc := _grow(glyphs, seeds)):
             yield arc
 
 
@@ -100,24 +103,29 @@ def _circle(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _on_best_circle(points: np.ndarray, size: float) -> np.ndarray:
     """Random sample consensus, seeded so that an image always reads the same."""
-    triples = np.random.default_rng(0).integers(len(points), size=(TRIALS, 3))
+    chance, places = np.random.default_rng(0), points @ (1, 1j)
+    # Drawing each three from one neighbourhood finds an arc among much else.
+    apart = np.abs(places - chance.choice(places, (TRIALS, 1)))
+    picks = chance.integers(min(NEIGHBOURS, len(points)), size=(TRIALS, 3))
+    triples = np.take_along_axis(apart.argsort(axis=1), picks, axis=1)
     centres, radii = _circle(points[triples])
     misses = np.abs(np.linalg.norm(points - centres[:, None], axis=2) - radii[:, None])
     near = np.maximum(0, 1 - (misses / (0.35 * size)) ** 2) * (radii[:, None] > size)
-    return near[near.sum(axis=1).argmax()] > 0
+    return near[(near / (1 + apart / (8 * size))).sum(axis=1).argmax()] > 0
 
 
 def _grow(glyphs: Glyphs, members: np.ndarray) -> Arc | None:
     """Fits the circle, then takes in the unbroken run of glyphs that lie in its band."""
-    shade = np.median(glyphs.shades[members])
-    for _ in range(2):
+    colour = np.median(glyphs.colours[members], axis=0)
+    alike = np.abs(glyphs.colours - colour).max(axis=1) < 2.5 * LIKE_COLOUR
+    for _ in range(3):
         centre, radius = _circle(glyphs.centres[members])
         inner, outer, first, last = glyphs.polar_bounds(centre)
         low, high = np.sort(inner[members]), np.sort(outer[members])
         low, high = low[len(low) // 6], high[-1 - len(high) // 6]
         height = high - low
         within = (inner > low - 0.4 * height) & (outer < high + 0.4 * height)
-        within &= (outer - inner > 0.35 * height) & (np.abs(glyphs.shades - shade) < 70)
+        within &= (outer - inner > 0.35 * height) & alike
         too_thick = height > 1.45 * np.median(glyphs.sizes[members])
         if too_thick or radius < MIN_RADIUS * height or within.sum() < MIN_GLYPHS:
             return None

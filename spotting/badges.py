@@ -9,12 +9,13 @@ import numpy as np
 from spotting.arcs import Arc, find_arcs
 from spotting.decoding.picture import shrink
 from spotting.detection import TextMap
-from spotting.hints import is_flat
+from spotting.hints import is_flat, is_soft
 from spotting.readings import Reader, Reading
 from spotting.ribbons import Ribbon
 from spotting.territory import Territory
 
 SEARCH_PIXELS = 400_000
+TINY = 200  # the letters of a badge smaller than this run together unless it is enlarged
 MIN_BELIEF = 25  # of 255
 MIN_CONFIDENCE = 0.92
 MIN_LETTERS = 5
@@ -29,10 +30,12 @@ def read_arcs(reader: Reader, found: TextMap, straight: Sequence[Reading]) -> li
     pixels = reader.image.pixels
     # An arc read as straight gives garbled or tilted words, or, if it is fine enough, nothing.
     odd = any(r.promising and not (r.sure and _is_level(r.ribbon)) for r in straight)
-    if belief.max() < MIN_BELIEF or not (odd or is_flat(pixels)):
+    if belief.max() < MIN_BELIEF or not (odd or is_flat(pixels) or not is_soft(pixels)):
         return []
     long_side = max(pixels.shape[:2])
     small = shrink(pixels, round(long_side * math.sqrt(SEARCH_PIXELS / pixels[..., 0].size)))
+    if long_side < TINY:
+        small = cv2.resize(pixels, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
     size, pitch = small.shape[1::-1], long_side / max(small.shape[:2])
     believed = cv2.resize(belief, size) >= MIN_BELIEF
     free = TextMap(np.ones(size[::-1], np.uint8), found.box).without(level).belief

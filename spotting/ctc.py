@@ -1,5 +1,6 @@
 """Turns the recogniser's steps into characters with their places along the line."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ BLANK = 0
 # The network often lets the blank beat a space that it has plainly seen.
 SPACE_BELIEF = 0.05
 SURE_ACCENT = 0.85
+SPELT_OUT = re.compile(r"(?<!\S)(?:[^\s\d|][.,]? ){4,}[^\s\d|][.,]?(?!\S)")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,6 +66,9 @@ def transcribe(steps: np.ndarray, characters: Sequence[str]) -> Transcript:
                 kept.append(run)
     text = text.rstrip()
     del kept[len(text) :]
+    for index in _tracking(text, (starts + ends)[kept]):
+        text = text[:index] + text[index + 1 :]
+        del kept[index]
     return Transcript(
         _without_specks(text, peaks[kept]), peaks[kept], (starts + ends)[kept] / (2 * len(best))
     )
@@ -76,3 +81,13 @@ def _without_specks(text: str, confidences: np.ndarray) -> str:
         return text
     plain = unicodedata.normalize("NFD", text[odd[0]])[0]
     return text.replace(text[odd[0]], plain) if plain.isascii() else text
+
+
+def _tracking(text: str, places: np.ndarray) -> list[int]:
+    """The spaces, last first, that are only the wide letter spacing of "S A L O N"."""
+    spaces = []
+    for run in SPELT_OUT.finditer(text):
+        inner = np.array([index for index in range(*run.span()) if text[index] == " "])
+        gaps = places[inner + 1] - places[inner - 1]
+        spaces += inner[gaps < 1.45 * np.median(gaps)].tolist()
+    return spaces[::-1]

@@ -8,6 +8,7 @@ import numpy as np
 
 MIN_CONTRAST = 16
 MIN_SIZE = 6
+LIKE_COLOUR = 24  # levels, in each channel
 MAX_GLYPHS = 1500  # past this it is foliage or small print, and pairing them would be slow
 
 
@@ -15,7 +16,7 @@ MAX_GLYPHS = 1500  # past this it is foliage or small print, and pairing them wo
 class Glyphs:
     centres: np.ndarray
     sizes: np.ndarray  # the longer side of each one's box
-    shades: np.ndarray  # the ink's grey level
+    colours: np.ndarray
     points: np.ndarray  # every outline, end to end
     starts: np.ndarray  # where each one's outline starts
 
@@ -56,25 +57,30 @@ def find_glyphs(pixels: np.ndarray) -> Iterator[Glyphs]:
         points = np.concatenate([outlines[index][:, 0] for index in kept])
         counts = np.array([len(outlines[index]) for index in kept])
         starts = counts.cumsum() - counts
-        rows, columns = points[:, 1], points[:, 0]
-        peak = surroundings[rows, columns] + sign * strongest[rows, columns].astype(float)
+        # An outline's own pixels are part ground, so the colour is the purest beside them.
+        purest = (cv2.dilate if sign > 0 else cv2.erode)(pixels, np.ones((3, 3), np.uint8))
+        inks = purest[points[:, 1], points[:, 0]].astype(np.float32)
         yield Glyphs(
             boxes[kept, :2] + boxes[kept, 2:] / 2,
             sizes[kept],
-            np.add.reduceat(peak, starts) / counts,
+            np.add.reduceat(inks, starts) / counts[:, None],
             points + 0.5,
             starts,
         )
 
 
 def chains(glyphs: Glyphs, among: np.ndarray, least: int) -> Iterator[np.ndarray]:
-    """Groups of `least` or more in which each is near another of like size and shade."""
+    """Groups of `least` or more in which each is near another of like size and colour."""
     places = (glyphs.centres[among] @ (1, 1j)).astype(np.complex64)
-    sizes, shades = (values[among].astype(np.float32) for values in (glyphs.sizes, glyphs.shades))
+    sizes = glyphs.sizes[among].astype(np.float32)
     larger = np.maximum.outer(sizes, sizes)
     linked = np.abs(places - places[:, None]) < 1.8 * larger
     linked &= larger < 1.9 * np.minimum.outer(sizes, sizes)
-    linked &= np.abs(shades - shades[:, None]) < 40
+    first, second = np.nonzero(linked)
+    unlike = np.abs(glyphs.colours[among[first]] - glyphs.colours[among[second]]).max(
+        axis=1, initial=0
+    )
+    linked[first, second] = unlike < LIKE_COLOUR
     free = linked.sum(axis=1) > 1
     while free.any():
         group = frontier = linked[free.argmax()]

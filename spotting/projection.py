@@ -9,8 +9,8 @@ from spotting.ink import Ink
 from spotting.results import Character, Line, Word
 from spotting.ribbons import Ribbon, as_polygon
 
-# A dash or an ellipsis ends a word even with no space after it.
-WORD = re.compile(r"\S+?(?:(?:—|…|\.\.\.)(?=\w)|(?!\S))")
+# A dash, an ellipsis or a bullet ends a word even with no space after it. Catalan's l·l does not.
+WORD = re.compile(r"\S+?(?:(?:[—…•]|\.\.\.|(?<![lL])·)(?=\w)|(?!\S))")
 PRICE = re.compile(r"(?<![\d.,])(?:(?<=[$£€])\d{3,6}(?![\d,]|\.\d)|\d{3,6}(?=\s?€))")
 RAISED_HEIGHT = 0.7  # of the digit before; old-style figures differ by less
 LAG = 0.045  # in line heights: the recogniser names a character a little past its middle

@@ -195,7 +195,16 @@ def without_rivals(readings: Sequence[Reading]) -> list[Reading]:
     """Of readings that cover the same text, the best."""
     taken, kept = Territory(), []
     for reading in sorted(readings, key=_standing, reverse=True):
-        if taken.share(reading.ribbon) < RIVAL_OVERLAP:
+        if taken.share(reading.ribbon) < RIVAL_OVERLAP or _is_tucked_in(reading, kept):
             taken.claim(reading.ribbon)
             kept.append(reading)
     return kept
+
+
+def _is_tucked_in(small: Reading, others: Sequence[Reading]) -> bool:
+    """A logo's second line often lies within the box of its large first one."""
+    text = small.transcript.text.casefold()
+    if not small.sure or len(text) < 3 or any(text in o.transcript.text.casefold() for o in others):
+        return False
+    peers = Territory(o.ribbon for o in others if o.ribbon.height < 2.2 * small.ribbon.height)
+    return peers.share(small.ribbon) < RIVAL_OVERLAP

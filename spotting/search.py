@@ -22,6 +22,7 @@ COARSE_SHORT_SIDES = (64, 720)
 FINE_SHARE = 0.4  # of the image's own pixels, which the fine look may spend on enlarging
 FINE_SCALES = (1.0, 1.0)
 OVERVIEW_SCALE = 0.3
+MUDDLE = 0.75  # confidence
 # Thicknesses of a line's core, in the map's pixels.
 TRACEABLE, AMPLE, GIANT = 2.5, 14, 40
 
@@ -59,6 +60,7 @@ class Search:
         found = self._map(scale)
         self._glance(candidates := trace(found))
         self._step_back(candidates, scale)
+        self._untangle(scale)
         return found
 
     def _coarse_then_fine(self, scale: float) -> TextMap:
@@ -87,6 +89,16 @@ class Search:
             self._glance(
                 [found for found in candidates if found.thickness > GIANT * OVERVIEW_SCALE / 2]
             )
+
+    def _untangle(self, scale: float) -> None:
+        """A firm line that reads as a muddle is often several, which part at another scale."""
+        for reading in without_rivals(self._readings):
+            line = reading.transcript
+            if reading.score > 0.8 and len(line.letters) > 3 and line.confidence < MUDDLE:
+                margin, outline = reading.ribbon.height / 2, reading.ribbon.outline
+                corners = np.append(outline.min(axis=0) - margin, outline.max(axis=0) + margin)
+                box = tuple(corners.clip(0, (self._width, self._height) * 2).astype(int).tolist())
+                self._glance(trace(detect(self._detector, self._pixels, [box], 2 * scale)[0]))
 
     def _map(self, scale: float) -> TextMap:
         return detect(self._detector, self._pixels, [(0, 0, self._width, self._height)], scale)[0]
