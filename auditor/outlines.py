@@ -3,18 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
 from enum import StrEnum
 
 from auditor.models import ImageFile
 from auditor.pipeline.corrections import corrected
-from auditor.rules import evidence, subjects
-from auditor.rules.findings import RoleGuess
-from auditor.rules.gaps import spoken_text
+from auditor.rules.gaps import spoken_for
 from auditor.rules.matching import carried
 from auditor.rules.matching.phrases import matters
 from crawler.records import ImageUse, Page
 from spotting.results import Polygon, Spotting
+
+ROOM_ACROSS, ROOM_ALONG = 0.16, 0.1  # around a word, as shares of its height
 
 
 class Mark(StrEnum):
@@ -90,7 +89,9 @@ def outline(reading: Spotting, use: ImageUse | None = None, page: Page | None = 
     transcript = [
         [
             [
-                MarkedWord(word.text, word.confidence, next(marks), _path([word.vertices]))
+                MarkedWord(
+                    word.text, word.confidence, next(marks), _path([_loosened(word.vertices)])
+                )
                 for word in line.words
             ]
             for line in paragraph.lines
@@ -106,13 +107,6 @@ def outline(reading: Spotting, use: ImageUse | None = None, page: Page | None = 
         characters=_path(one.vertices for word in reading.words() for one in word.characters),
         unread=_path(reading.unread),
     )
-
-
-def spoken_for(use: ImageUse) -> str:
-    """What the rules take a screen reader to get, which depends on the use alone."""
-    site = subjects.Site(evidence.SiteEvidence(tuple, {}, date.min))
-    image = subjects.Image(site, evidence.ImageFile(), RoleGuess(evidence.Role.NONE, 0))
-    return spoken_text(subjects.Subject(image, use))
 
 
 def visible_copy(page: Page) -> str:
@@ -131,6 +125,18 @@ def _marks(reading: Spotting, use: ImageUse | None, page: Page | None) -> list[M
         _MARKS[alt, copy or near] if counts or alt or copy else Mark.PLAIN
         for alt, copy, near, counts in zip(in_alt, in_copy, beside, counted, strict=True)
     ]
+
+
+def _loosened(polygon: Polygon) -> Polygon:
+    """A word's outline touches its letters, which a stroke drawn there would hide."""
+    corners = [complex(*point) for point in polygon]
+    moved = []
+    for number, (corner, opposite) in enumerate(zip(corners, reversed(corners), strict=True)):
+        outward = corner - opposite
+        # Clockwise, each long edge starts and ends at one of the word's ends.
+        along = {0: -1j, len(corners) // 2 - 1: 1j}.get(number % max(1, len(corners) // 2), 0)
+        moved.append(corner + outward * (ROOM_ACROSS + ROOM_ALONG * along))
+    return tuple((corner.real, corner.imag) for corner in moved)
 
 
 def _path(polygons: Iterable[Polygon]) -> str:

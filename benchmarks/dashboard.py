@@ -24,8 +24,15 @@ MOST_GROWTH = 2
 VARIANTS = {
     "portfolio": ["q=client+1", "sort=serious"],
     "pages": ["q=page+1", "show=skipped", "page=999999"],
-    "findings": ["severity=high", "status=fixed", "page=999999"],
-    "gallery": ["page=999999"],
+    "findings": [
+        "severity=high",
+        "status=fixed",
+        "decision=undecided",
+        "q=summer",
+        "url=https://client-0.example/pages/7",
+        "page=999999",
+    ],
+    "gallery": ["show=text", "url=https://client-0.example/pages/7", "page=999999"],
     "search": ["q=555+0007", "q=summer"],
 }
 

@@ -10,6 +10,7 @@ const linkOf = (row) => byId(`finding-${row?.dataset.finding}`);
 const tickOf = (row) => byId(`tick-${row?.dataset.finding}`);
 const ticked = () => rows().filter((row) => tickOf(row)?.checked);
 const cursor = () => (inList ? document.activeElement.closest("[data-finding]") : region());
+const here = () => location.pathname + location.search;
 const counted = (number) => `${number.toLocaleString("en-GB")} finding${number === 1 ? "" : "s"}`;
 
 // Deciding
@@ -75,7 +76,7 @@ function send(values) {
 
 function refresh() {
   const options = { source: byId("deciding"), target: "#triage", select: "#triage" };
-  return htmx.ajax("GET", location.href, { ...options, swap: "outerHTML" });
+  return htmx.ajax("GET", here(), { ...options, swap: "outerHTML" });
 }
 
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
@@ -126,6 +127,10 @@ let before;
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!inList || detail.target !== region()) return;
+  // An answer for filters that have changed since it was asked for would show the wrong list.
+  const { elt, path } = detail.requestConfig;
+  if (elt === byId("deciding") && path !== here()) detail.shouldSwap = false;
+  if (!detail.shouldSwap) return;
   before = { ticks: ticked().map((row) => tickOf(row).id), place: rows().indexOf(cursor()) };
 });
 
@@ -141,25 +146,23 @@ document.addEventListener("htmx:afterSwap", () => {
 // A finding's page walks the list that it was opened from, as that list then stood.
 
 function rememberList() {
-  const [earlier, later] = ["prev", "next"].map((to) => region().querySelector(`[rel=${to}]`)?.href);
   const links = rows().map((row) => linkOf(row).pathname);
-  const address = location.pathname + location.search;
-  sessionStorage.findings = JSON.stringify({ address, links, earlier, later });
+  sessionStorage.findings = JSON.stringify({ address: here(), links });
 }
 
 function joinList() {
-  const { address, links = [], earlier, later } = JSON.parse(sessionStorage.findings ?? "{}");
+  const { address, links = [] } = JSON.parse(sessionStorage.findings ?? "{}");
   const place = links.indexOf(location.pathname);
   if (place < 0) return;
   byId("to-list").href = `${address}#finding-${region().dataset.finding}`;
-  const steps = { "to-previous": links[place - 1] ?? earlier, "to-next": links[place + 1] ?? later };
+  const steps = { "to-previous": links[place - 1], "to-next": links[place + 1] ?? byId("to-list").href };
   for (const [id, href] of Object.entries(steps)) {
     if (href) Object.assign(byId(id), { href, hidden: false });
   }
 }
 
 addEventListener("pageshow", ({ persisted }) => {
-  if (inList && persisted && byId("deciding")) refresh();
+  if (inList && persisted && byId("deciding")) requests = requests.then(refresh).catch(() => {});
   if (inList) showSelection();
 });
 (inList ? rememberList : joinList)();

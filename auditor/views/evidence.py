@@ -16,8 +16,9 @@ from auditor import access, outlines, previews
 from auditor.models import Audit, Correction, Finding, ImageFile, ImageUse, Place, User
 from auditor.models.findings import RAISED
 from auditor.rejudging import judge_soon
+from auditor.reports import reasons
 from auditor.rules.catalogue import RULES
-from auditor.views import reasons
+from auditor.rules.gaps import spoken_for
 from auditor.views.findings import FINDINGS_A_TASK, triage_context
 from auditor.views.rendering import paginate, signed_in, typed
 
@@ -190,7 +191,7 @@ def _evidence(
     if record and page:
         copy = outlines.visible_copy(page)
         context |= {
-            "spoken": outlines.spoken_for(record),
+            "spoken": spoken_for(record),
             "copy": copy[:LONGEST_COPY_SHOWN],
             "copy_left_out": max(0, len(copy) - LONGEST_COPY_SHOWN),
             "copy_needs_script": copy != page.copy,

@@ -10,7 +10,7 @@ from auditor import access, search
 from auditor.models import Finding, ImageFile, ImageUse
 from auditor.models.images import ROLES
 from auditor.models.work import State
-from auditor.views import reasons
+from auditor.reports import reasons
 from auditor.views.rendering import paginate, typed
 from crawler.events import Reason
 

@@ -1,7 +1,19 @@
-"""A tried image, without a worker."""
+"""Tried images, without a worker."""
 
-from auditor import previews
+import pytest
+
+from auditor import previews, trials
 from auditor.models.work import State
+from tests.support.audits import reader_for
+
+
+@pytest.fixture
+def woken(monkeypatch, models_folder):
+    """The tasks that were sent for. The test runs them itself, on the real networks."""
+    sent = []
+    monkeypatch.setattr(trials, "wake", sent.append)
+    monkeypatch.setattr(trials, "current_reader", lambda: reader_for(models_folder))
+    return sent
 
 
 def finished_trial(file, owner):
