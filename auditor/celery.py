@@ -7,7 +7,16 @@ from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "auditor.settings")
 
-app = Celery("altspot", include=["auditor.tasks", "auditor.rejudging", "auditor.trials"])
+app = Celery(
+    "altspot",
+    include=[
+        "auditor.tasks",
+        "auditor.rejudging",
+        "auditor.exporting",
+        "auditor.uploading",
+        "auditor.trials",
+    ],
+)
 app.conf.update(
     broker_url=settings.BROKER_URL or f"sqla+sqlite:///{settings.BROKER_FILE}",
     broker_transport_options={} if settings.BROKER_URL else {"connect_args": {"timeout": 30}},

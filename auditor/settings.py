@@ -14,6 +14,11 @@ HOME = open_home()
 SECRET_KEY = env.str("ALTSPOT_SECRET_KEY", "") or secret_key(HOME)
 ALLOW_HOSTS = env.list("ALTSPOT_ALLOW_HOSTS", default=[])
 
+GOOGLE_CLIENT_ID = env.str("ALTSPOT_GOOGLE_CLIENT_ID", "")
+GOOGLE_CLIENT_SECRET = env.str("ALTSPOT_GOOGLE_CLIENT_SECRET", "")
+GOOGLE_URL = env.str("ALTSPOT_GOOGLE_URL", "")  # a stand-in for all of Google's hosts
+DATA_UPLOAD_MAX_NUMBER_FILES = 500  # a folder of profile photos; each holds a descriptor open
+
 PUBLIC_URL = env.str("ALTSPOT_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:

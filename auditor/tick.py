@@ -7,9 +7,12 @@ from datetime import datetime
 from django.db import close_old_connections
 
 from auditor import tasks
+from auditor.exporting import tend_exports
 from auditor.pipeline import queues
+from auditor.pipeline.profile.purging import purge
 from auditor.rejudging import resend_rejudging
 from auditor.trials import tend_trials
+from auditor.uploading import tend_uploads
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +30,9 @@ STEPS: tuple[Callable[[datetime], None], ...] = (
     queues.recover,
     wake_workers,
     resend_rejudging,
+    tend_exports,
+    tend_uploads,
+    purge,
     tend_trials,
 )
 

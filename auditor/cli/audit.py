@@ -12,15 +12,19 @@ from django.db import transaction
 from auditor.cli.engine import ready_engine
 from auditor.cli.errors import FAIL_ON_MET, CommandError
 from auditor.cli.prerequisites import ensure_chromium
-from auditor.cli.terminal import print_summary, showing_progress
+from auditor.cli.terminal import print_summary, printable, showing_progress
 from auditor.models import Audit, Client, Finding, Site
 from auditor.models.clients import MOST_PAGES
 from auditor.models.work import State
 from auditor.pipeline.foreground import run_audit
+from auditor.pipeline.profile.importing import import_photos
 from auditor.pipeline.reading import Reader
 from auditor.pipeline.starting import foreground_audit
 from auditor.reports.formats import FORMATS
 from crawler.addresses import start_address
+from crawler.profile.archives import files_under
+from crawler.profile.records import ProfileError
+from crawler.profile.resources import one_line
 
 STANDARD_OUTPUT = "-"
 
@@ -43,6 +47,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--render", type=str.lower, choices=Site.Render.values, help="when to use the browser"
     )
     parser.add_argument(
+        "--profile-photos",
+        metavar="PATH",
+        action="append",
+        default=[],
+        help="Business Profile photos: a file, a folder, a ZIP or a Takeout archive",
+    )
+    parser.add_argument(
         "--fail-on",
         type=str.lower,
         choices=Finding.Severity.values,
@@ -63,8 +74,13 @@ def run(arguments: argparse.Namespace) -> int:
     options = {name: getattr(arguments, name) for name in ("max_pages", "rate", "render")}
     overrides = {name: value for name, value in options.items() if value is not None}
 
+    site = _site_at(url)
+    for path in arguments.profile_photos:
+        _add_profile_photos(site, path)
+
     reader = Reader(ready_engine())
-    audit = audit_now(_site_at(url), reader, resume=not arguments.fresh, **overrides)
+    resume = not (arguments.fresh or arguments.profile_photos)
+    audit = audit_now(site, reader, resume=resume, **overrides)
     for name, path in outputs.items():
         if path == STANDARD_OUTPUT:
             FORMATS[name].write(audit, sys.stdout.buffer)
@@ -98,6 +114,17 @@ def _site_at(url: str) -> Site:
         return site
     client, _ = Client.objects.get_or_create(name=url.split("/")[2])
     return Site.objects.get_or_create(url=url, defaults={"client": client})[0]
+
+
+def _add_profile_photos(site: Site, typed: str) -> None:
+    if not typed:
+        raise CommandError("--profile-photos needs a path.")
+    path = Path(typed).resolve()
+    try:
+        outcome = import_photos(site, files_under(path), source_path=one_line(str(path)))
+    except ProfileError as error:
+        raise CommandError(printable(str(error))) from None
+    print(f"Business Profile: {printable(outcome)}", file=sys.stderr)
 
 
 def _check_outputs(paths: list[str]) -> None:

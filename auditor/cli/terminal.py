@@ -80,8 +80,11 @@ def _overview(audit: Audit) -> Table:
         (
             "Images",
             f"{audit.images_read} read, {audit.images_from_cache} of them from the cache"
-            + _skipped(count_reasons(audit.files.exclude(reason=Reason.SPACER)), "unread"),
+            + _skipped(
+                count_reasons(audit.files.of_site().exclude(reason=Reason.SPACER)), "unread"
+            ),
         ),
+        *_profile(audit),
         *(("Note", notice["text"]) for notice in audit.notices),
         (
             "Scores",
@@ -104,11 +107,19 @@ def _overview(audit: Audit) -> Table:
     return table
 
 
+def _profile(audit: Audit) -> Iterator[tuple[str, str]]:
+    if locations := audit.syncs.count():
+        read = audit.files.filter(on_profile=True, reason="").count()
+        yield "Profile", f"{_counted(read, 'photo')} read at {_counted(locations, 'location')}"
+
+
 def _print_task(console: Console, findings: list[Finding]) -> None:
     first = findings[0]
     console.print()
     if first.file and first.file.url.startswith("http"):
         console.print(_plain(first.file.url, "bold"), soft_wrap=True)
+    if first.profile_item_id:
+        console.print(_plain(first.where, "bold"), soft_wrap=True)
     if first.use:
         others = f" and {_counted(first.reach - 1, 'other page')}" if first.reach > 1 else ""
         console.print(_plain(f"on {first.use.page.url}{others}", "dim"), soft_wrap=True)
@@ -130,6 +141,10 @@ def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{pluralize(count)}"
 
 
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def _plain(text: str, style: str = "") -> Text:
     """A site's words must reach the terminal neither as markup nor as escape sequences."""
-    return Text("".join(letter if letter.isprintable() else " " for letter in text), style)
+    return Text(printable(text), style)

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, QuerySet
 
 from auditor.models import Audit, ImageFile
+from auditor.pipeline.profile.coverage import profile_notices
 from crawler.events import Reason
 
 # For these there was nothing to read, or the site's owner or the agency asked that it not be read.
@@ -34,6 +36,7 @@ class Coverage:
     gap_noticed: bool
     images_from_cache: int
     reduced_reading: bool
+    notices: list[dict[str, Any]]  # those of the crawl, then those of the Business Profile
 
     @property
     def whole_site(self) -> bool:
@@ -47,7 +50,8 @@ class Coverage:
                 return Audit.Extent.BLOCKED
         if self.pages[Reason.LIMIT] or self.images[Reason.LIMIT] or self._poor_because:
             return Audit.Extent.CUT_SHORT
-        if not self.whole_site or _missed(self.images, NO_IMAGE_MISSED):
+        noticed = any(notice["leaves_gap"] for notice in self.notices)
+        if noticed or not self.whole_site or _missed(self.images, NO_IMAGE_MISSED):
             return Audit.Extent.WITH_GAPS
         return Audit.Extent.COMPLETE
 
@@ -86,6 +90,7 @@ class Coverage:
     def audit_values(self) -> dict[str, object]:
         return {
             "extent": self.extent,
+            "notices": self.notices,
             "reduced_reading": self.reduced_reading,
             "unscored_because": self.unscored_because,
             "pages_read": self.pages[""],
@@ -98,15 +103,17 @@ class Coverage:
 
 
 def measure(audit: Audit) -> Coverage:
-    read = audit.files.filter(reason="")
+    read = audit.files.of_site().filter(reason="")
+    notices = [notice for notice in audit.notices if "profile" not in notice]
     read_pages = audit.pages.filter(reason="")
     alike = read_pages.values("content_digest").annotate(size=Count("pk"))
     return Coverage(
         pages=count_reasons(audit.pages.all()),
-        images=count_reasons(audit.files.all()),
+        images=count_reasons(audit.files.of_site()),
         partial_pages=read_pages.exclude(detail="").count(),
         identical_pages=max(alike.values_list("size", flat=True), default=0),
-        gap_noticed=any(notice["leaves_gap"] for notice in audit.notices),
+        gap_noticed=any(notice["leaves_gap"] for notice in notices),
+        notices=notices + profile_notices(audit),
         images_from_cache=read.filter(reading__created_at__lt=audit.created_at).count(),
         reduced_reading=audit.files.filter(reading__reduced=True).exists(),
     )

@@ -10,6 +10,7 @@ from auditor.models import Audit, ImageFile, Site
 from auditor.models.bulk import BATCH
 from auditor.models.work import Lease, State
 from auditor.pipeline import coverage, evidence
+from auditor.pipeline.profile.judging import JudgedProfile
 from auditor.pipeline.tally import tally
 from auditor.pipeline.tracking import Ledger
 from auditor.rules.engine import judge
@@ -49,14 +50,16 @@ def _judge(
     seen = evidence.gather(
         audit, files, whole_site=covered.whole_site, reduced_reading=covered.reduced_reading
     )
-    judgement = judge(seen)
+    profile = JudgedProfile(audit, files, seen, covered.closes_nothing_because)
+    judgement = profile.added_to(judge(seen))
     audit.subjects = judgement.subjects
-    ledger = Ledger(audit, files, seen, judgement, covered.closes_nothing_because)
+    ledger = Ledger(audit, files, seen, judgement, covered.closes_nothing_because, profile)
     with writing():
         Audit.objects.filter(pk=audit.pk).update(
             subjects=audit.subjects, replaced_images=audit.replaced_images, **values
         )
         _store_roles(files, seen, judgement)
+        profile.store()
         ledger.store()
         tally(audit)
         finish()

@@ -9,6 +9,7 @@ from auditor.models.fields import SecretUnreadable
 from auditor.models.work import Lease, State
 from auditor.pipeline.crawling import crawl
 from auditor.pipeline.judging import judge_audit
+from auditor.pipeline.profile.syncing import sync_profile
 from auditor.pipeline.starting import stop
 from crawler.events import Reason
 
@@ -23,6 +24,10 @@ def advance(
                 return
             if not audit.pages_read:
                 stop(audit, State.FAILED, _why_no_page(audit))
+                return
+            _enter(audit, lease, Audit.Stage.PROFILE)
+        if audit.stage == Audit.Stage.PROFILE:
+            if not sync_profile(audit, lease, wake_reader=wake_reader, should_yield=should_yield):
                 return
             _enter(audit, lease, Audit.Stage.READ)
         if audit.stage == Audit.Stage.READ:

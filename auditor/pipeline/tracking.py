@@ -10,11 +10,13 @@ from auditor.models import Audit, Finding, ImageFile, ImageUse, Place, Track
 from auditor.models.bulk import BATCH, batches, insert_rows
 from auditor.models.findings import Status
 from auditor.pipeline.closing import Closer
+from auditor.pipeline.profile.judging import JudgedProfile
 from auditor.rules import findings as judged
 from auditor.rules.evidence import SiteEvidence
 
 COPIED = ("rule", "outcome", "severity", "rank", "task", "fingerprint")
 WORDING = ("message", "fix", "proposal", "where")
+RELATED = ("track", "file", "profile_item__sync__location")
 
 
 @dataclass(slots=True)
@@ -35,8 +37,9 @@ class Ledger:
         seen: SiteEvidence,
         judgement: judged.Judgement,
         closes_nothing_because: str,
+        profile: JudgedProfile,
     ) -> None:
-        self._audit, self._seen = audit, seen
+        self._audit, self._seen, self._profile = audit, seen, profile
         self._files = {file.url: file for file in files}
         self._corrections = {
             digest: (text, role)
@@ -84,6 +87,7 @@ class Ledger:
                 *COPIED,
                 *WORDING,
                 *("status", "status_detail", "dismissed", "basis", "file", "use", "reach"),
+                "profile_item",
             ],
         )
         places = ((entry.finding.pk, use) for entry in self._entries for use in entry.use_ids)
@@ -101,6 +105,7 @@ class Ledger:
             basis=self._basis(file),
             file=file,
             use_id=use_ids[0] if use_ids else None,
+            profile_item=self._profile.items.get(found.task),
             reach=len(pages),
             **{name: getattr(found, name) for name in COPIED + WORDING},
         )
@@ -117,7 +122,7 @@ class Ledger:
         closer = Closer(self._audit, self._seen, closes_nothing_because)
         outstanding = self._audit.previous.findings.exclude(status=Status.FIXED)
         carried = []
-        for earlier in outstanding.select_related("track", "file").order_by("pk"):
+        for earlier in outstanding.select_related(*RELATED).order_by("pk"):
             if entry := by_key.get(earlier.track.key):
                 entry.finding.status = Status.OPEN
                 entry.use_ids += closer.uses_out_of_sight(earlier)
@@ -129,7 +134,8 @@ class Ledger:
                     entry.finding.status = Status.OPEN
                 continue
             file = earlier.file and self._files.get(earlier.file.url, earlier.file)
-            if closed := closer.close(earlier, same_basis=earlier.basis == self._basis(file)):
+            close = self._profile.close if earlier.profile_item else closer.close
+            if closed := close(earlier, same_basis=earlier.basis == self._basis(file)):
                 use_ids = list(earlier.places.order_by("pk").values_list("use", flat=True))
                 earlier.pk, earlier.audit = None, self._audit
                 earlier.status, earlier.status_detail = closed

@@ -19,6 +19,7 @@ Waiting = list[tuple[Rule, OnPage]]
 def judge(evidence: SiteEvidence) -> Judgement:
     surveyed = survey(evidence)
     rules = [rule for rule in RULES.values() if rule.id not in evidence.settings.disabled]
+    rules = [rule for rule in rules if Need.PROFILE not in rule.needs]
     return Judgement(
         findings=gather(_raise_all(surveyed, rules), surveyed),
         roles={

@@ -21,6 +21,7 @@ class Need(StrEnum):
     READING = "reading"  # the words in it
     RENDERING = "rendering"  # the page as a browser lays it out
     WHOLE_SITE = "whole-site"
+    PROFILE = "profile"  # such a rule is given Business Profile photos, and no image of the site
 
 
 class Edit(StrEnum):

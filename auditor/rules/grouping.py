@@ -37,7 +37,7 @@ class Raised:
 
 
 def task_of(subject: Subject) -> str:
-    return _digest(subject.identity)
+    return digest_of(subject.identity)
 
 
 def gather(raised: Iterable[Raised], surveyed: Survey) -> tuple[Finding, ...]:
@@ -48,7 +48,7 @@ def gather(raised: Iterable[Raised], surveyed: Survey) -> tuple[Finding, ...]:
         groups[one.rule.id, subject.identity, _plain(subject.use.name) if by_name else ""].append(
             one
         )
-    findings = [_finding(_digest(*fix), group, surveyed) for fix, group in groups.items()]
+    findings = [_finding(digest_of(*fix), group, surveyed) for fix, group in groups.items()]
     return tuple(sorted(findings, key=lambda finding: (-finding.rank, finding.key)))
 
 
@@ -62,14 +62,6 @@ def _finding(key: str, group: list[Raised], surveyed: Survey) -> Finding:
     outcome = verdict.outcome
     if Need.READING in rule.needs and surveyed.site.evidence.reduced_reading:
         outcome = Outcome.REVIEW
-    rank = (
-        SEVERITY_RANK[worst.severity]
-        + SEVERITY_STEP * verdict.urgent
-        + URGENCY_RANK * rule.urgency
-        + CERTAINTY_RANK * (outcome is Outcome.FAILED)
-        + REACH_RANK * min(1.0, math.log(reach, FULL_REACH))
-        + PROMINENCE_RANK * verdict.prominence
-    )
     return Finding(
         key=key,
         task=task_of(subject),
@@ -77,7 +69,7 @@ def _finding(key: str, group: list[Raised], surveyed: Survey) -> Finding:
         rule=rule.id,
         outcome=outcome,
         severity=worst.severity,
-        rank=round(rank, 3),
+        rank=rank_of(rule, verdict, outcome, reach),
         image=subject.use.url,
         places=(Place(*first), *starmap(Place, spots)),
         message=verdict.message,
@@ -87,6 +79,18 @@ def _finding(key: str, group: list[Raised], surveyed: Survey) -> Finding:
     )
 
 
+def rank_of(rule: Rule, verdict: Verdict, outcome: Outcome, reach: int) -> float:
+    rank = (
+        SEVERITY_RANK[verdict.severity or rule.severity]
+        + SEVERITY_STEP * verdict.urgent
+        + URGENCY_RANK * rule.urgency
+        + CERTAINTY_RANK * (outcome is Outcome.FAILED)
+        + REACH_RANK * min(1.0, math.log(reach, FULL_REACH))
+        + PROMINENCE_RANK * verdict.prominence
+    )
+    return round(rank, 3)
+
+
 def _worst_first(one: Raised) -> tuple[bool, int, str, str, Spot]:
     """Ties go by name and address before page, so that a new page leaves the fingerprint alone."""
     use, is_doubtful = one.subject.use, one.verdict.outcome is not Outcome.FAILED
@@ -94,15 +98,18 @@ def _worst_first(one: Raised) -> tuple[bool, int, str, str, Spot]:
 
 
 def _fingerprint(subject: Subject) -> str:
-    """Spacing, case and punctuation are left out, as they vary between readings of one picture."""
     reading = subject.file.reading
-    words = "".join(filter(str.isalnum, reading.text.casefold())) if reading else ""
-    return _digest(words, _plain(subject.use.name))
+    return fingerprint_of(reading.text if reading else "", subject.use.name)
+
+
+def fingerprint_of(text: str, name: str) -> str:
+    """Spacing, case and punctuation are left out, as they vary between readings of one picture."""
+    return digest_of("".join(filter(str.isalnum, text.casefold())), _plain(name))
 
 
 def _plain(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-def _digest(*parts: str) -> str:
+def digest_of(*parts: str) -> str:
     return hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=12).hexdigest()

@@ -20,15 +20,16 @@ NEEDS = {
     Need.READING: "a reading",
     Need.RENDERING: "a rendered page",
     Need.WHOLE_SITE: "the whole site",
+    Need.PROFILE: "a [Business Profile](business-profile.md)",
 }
 
 
 def reference() -> str:
+    of_site = [one for one in RULES.values() if Need.PROFILE not in one.needs]
     groups = {
-        "Rules that read the image": [one for one in RULES.values() if Need.READING in one.needs],
-        "Rules on markup and delivery": [
-            one for one in RULES.values() if Need.READING not in one.needs
-        ],
+        "Rules that read the image": [one for one in of_site if Need.READING in one.needs],
+        "Rules on markup and delivery": [one for one in of_site if Need.READING not in one.needs],
+        "Business Profile rules": [one for one in RULES.values() if Need.PROFILE in one.needs],
     }
     lines = [INTRODUCTION, "| Rule | Title | Severity | Score |", "|---|---|---|---|"]
     for rules in groups.values():

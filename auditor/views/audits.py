@@ -54,7 +54,7 @@ def audit_page(request: HttpRequest, audit_id: int) -> HttpResponse:
         "audit": audit,
         "pages": reasons.skipped(count_reasons(audit.pages.filter(reason__gt="")), NO_PAGE_MISSED),
         "images": reasons.skipped(
-            count_reasons(audit.files.filter(reason__gt="")), NO_IMAGE_MISSED
+            count_reasons(audit.files.of_site().filter(reason__gt="")), NO_IMAGE_MISSED
         ),
         "partial_pages": audit.pages.filter(reason="").exclude(detail="").count(),
     }
@@ -93,7 +93,7 @@ def pages(request: HttpRequest, audit_id: int) -> HttpResponse:
 def unread_images(request: HttpRequest, audit_id: int) -> HttpResponse:
     audit = access.audit_or_404(request.user, audit_id)
     show = typed(request, "show")
-    rows = audit.files.filter(Q(reason=show) if show else Q(reason__gt=""))
+    rows = audit.files.of_site().filter(Q(reason=show) if show else Q(reason__gt=""))
     return _listing(request, audit, "unread_images", rows, {"reason": reasons.LABELS.get(show)})
 
 

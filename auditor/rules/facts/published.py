@@ -28,6 +28,9 @@ class Published:
     def has(self, shown: Fact) -> bool:
         return any(map(shown.agrees, self._of_kind(shown.kind).get(_ending(shown), {}).values()))
 
+    def of_kind(self, kind: Kind) -> list[Fact]:
+        return [fact for spellings in self._of_kind(kind).values() for fact in spellings.values()]
+
     def only_phone(self) -> Fact | None:
         """The site's voice number, if it gives just one."""
         numbers = self._voice_numbers()

@@ -1,0 +1,1 @@
+"""The Business Profile's part in an audit, from consent or upload to the purge."""

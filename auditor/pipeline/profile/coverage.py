@@ -1,0 +1,29 @@
+"""What an audit missed of the Business Profile. None of it touches the site's scores."""
+
+from collections import Counter
+from typing import Any
+
+from django.template.defaultfilters import pluralize
+
+from auditor.models import Audit, ImageFile
+from crawler.events import Reason
+
+HOPELESS = (ImageFile.CORRUPT, Reason.TOO_LARGE)  # no later audit will read these either
+
+
+def profile_notices(audit: Audit) -> list[dict[str, Any]]:
+    """They outlive the purge, so they name no location and quote nothing."""
+    syncs = list(audit.syncs.values_list("problem", "videos"))
+    notices = []
+    for problem, count in Counter(problem for problem, _ in syncs if problem).items():
+        which = f" at {count} of {len(syncs)} locations" if len(syncs) > 1 else ""
+        notices.append((f"The Business Profile was not fetched in full{which}. {problem}", True))
+    unread = audit.files.filter(on_profile=True, reason__gt="") if syncs else None
+    if unread is not None and (first := unread.order_by("pk").first()):
+        count = unread.count()
+        text = f"{count:,} profile photo{pluralize(count, ' was,s were')} not read"
+        notices.append((f"{text}{pluralize(count, ':,. The first:')} {first.detail}", True))
+    if videos := sum(count for _, count in syncs):
+        text = f"{videos:,} video{pluralize(videos)} on the Business Profile"
+        notices.append((f"{text} {pluralize(videos, 'was,were')} left out.", False))
+    return [{"text": text, "leaves_gap": gap, "profile": True} for text, gap in notices]
