@@ -113,7 +113,7 @@ class Finding(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["audit", "-rank"]),
-            # Wide enough for the dashboard to filter, group and rank tasks without reading a row.
+            # Wide enough for the dashboard to filter and count tasks without reading a row.
             models.Index(
                 fields=[
                     "audit",

@@ -176,7 +176,7 @@ def _evidence(
     page = use.page.record() if use else None
     record = page.images[use.position] if use and page else None
     reading = outlines.reading_as_judged(file, characters=True) if file else None
-    listed = uses.values("pk", "name", "page__url", "page__title")
+    listed = uses.select_related("page").only("file", "page__url", "page__title")
     context: dict[str, Any] = {
         "site": audit.site,
         "audit": audit,

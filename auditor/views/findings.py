@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.db.models import Max, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -53,16 +53,17 @@ def findings(request: HttpRequest, audit_id: int) -> HttpResponse:
         return redirect("audit", audit.pk)
     filters = FindingFilters(request.GET, audit, person)
     rows = filters.findings()
-    ranked = rows.values("task").annotate(worst=Max("rank")).order_by("-worst", "task")
-    page = paginate(request, ranked, TASKS_A_PAGE)
+    counts = rows.aggregate(findings=Count("pk"), tasks=Count("task", distinct=True))
+    page = paginate(request, range(counts["tasks"]), TASKS_A_PAGE)
+    tasks = _worst_tasks(rows, page.end_index())[page.start_index() - 1 :] if page else []
     context = {
         "site": audit.site,
         "audit": audit,
         "filters": filters,
         "colleagues": filters.colleagues,
         "page": page,
-        "total": rows.count(),
-        "tasks": _tasks(rows, [row["task"] for row in page]),
+        "total": counts["findings"],
+        "tasks": _tasks(rows, tasks),
         **triage_context(audit, person),
     }
     return render(request, "findings/list.html", context)
@@ -90,6 +91,16 @@ def triage_context(audit: Audit, person: User) -> dict[str, Any]:
         "last_step": step if is_recent else None,
         "longest_text": triage.LONGEST_TEXT,
     }
+
+
+def _worst_tasks(rows: QuerySet[Finding], count: int) -> list[str]:
+    """Reads down the ranking only as far as needed, where GROUP BY would rank every task."""
+    tasks: dict[str, None] = {}
+    for task in rows.order_by("-rank", "pk").values_list("task", flat=True).iterator(200):
+        tasks[task] = None
+        if len(tasks) == count:
+            break
+    return list(tasks)
 
 
 def _tasks(rows: QuerySet[Finding], tasks: list[str]) -> list[dict[str, Any]]:

@@ -57,6 +57,13 @@ def test_the_findings_on_one_image_are_one_task_and_the_worst_comes_first(client
         assert [one.rank for one in ranked] == sorted((one.rank for one in ranked), reverse=True)
 
 
+def test_paging_shows_each_finding_once(client, audit, staff, monkeypatch):
+    whole = listed(client, audit)
+    monkeypatch.setattr("auditor.views.findings.TASKS_A_PAGE", 2)
+
+    assert listed(client, audit) + listed(client, audit, page=2) == whole
+
+
 def test_each_filter_narrows_the_list(client, audit, staff):
     one, other = first(audit).get(), audit.findings.exclude(rule=RULE).first()
     post(client, audit, "accept", [one])
