@@ -13,5 +13,10 @@ urlpatterns = [
     path("", include("auditor.views.findings")),
     path("", include("auditor.views.evidence")),
     path("", include("auditor.views.gallery")),
+    path("", include("auditor.views.reports")),
+    path("", include("auditor.views.branding")),
+    path("", include("auditor.views.profile.overview")),
+    path("", include("auditor.views.profile.locations")),
+    path("", include("auditor.views.profile.google")),
     path("", include("auditor.views.trials")),
 ]

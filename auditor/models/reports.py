@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from auditor.models.audits import Audit
 from auditor.models.people import User
+from auditor.models.profiles import content_purged
 from auditor.models.work import Work, WorkQuerySet
 
 
@@ -114,3 +115,8 @@ class Export(Work):
 @receiver(post_delete, sender=Export)
 def _delete_file(instance: Export, **_: Any) -> None:
     transaction.on_commit(partial(default_storage.delete, instance.path))
+
+
+@receiver(content_purged)
+def _delete_exports(audit_ids: set[int], **_: Any) -> None:
+    Export.objects.filter(audit__in=audit_ids).delete()

@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 from django.urls import URLResolver, get_resolver, reverse
 
+from auditor.models import ShareLink
 from tests.support.trials import finished_trial
 
 
@@ -49,9 +50,28 @@ ROUTES = {
     "findings": Who.CLIENT_READERS,
     "finding": Who.CLIENT_READERS,
     "gallery": Who.CLIENT_READERS,
+    "reports": Who.CLIENT_READERS,
+    "report": Who.CLIENT_READERS,
+    "export": Who.CLIENT_READERS,
+    "share-report": Who.CLIENT_STAFF,
+    "revoke-link": Who.CLIENT_STAFF,
+    "shared-report": Who.ANYONE,
+    "branding": Who.ADMINISTRATORS,
     "thumbnail": Who.CLIENT_READERS,
     "search": Who.CLIENT_READERS,
     "try-image": Who.STAFF,
+    "profile": Who.CLIENT_READERS,
+    "profile-upload": Who.CLIENT_STAFF,
+    "profile-unpacking": Who.CLIENT_STAFF,
+    "add-location": Who.CLIENT_STAFF,
+    "location": Who.CLIENT_STAFF,
+    "remove-uploads": Who.CLIENT_STAFF,
+    "remove-location": Who.CLIENT_STAFF,
+    "google": Who.STAFF,
+    "google-connect": Who.STAFF,
+    "google-callback": Who.STAFF,
+    "google-locations": Who.CLIENT_STAFF,  # as for a trial
+    "google-disconnect": Who.CLIENT_STAFF,
     "triage": Who.CLIENT_STAFF,
     "image": Who.CLIENT_READERS,
     "correct-image": Who.CLIENT_STAFF,
@@ -79,8 +99,13 @@ def arguments(audit):
         "file_id": finding.file_id,
         "person_id": audit.site.client.people.first().pk,
         "trial_id": finished_trial(finding.file, audit.site.client.people.first()).pk,
+        "location_id": audit.site.locations.create(typed={"name": audit.site.client.name}).pk,
+        # It has no token, so nothing can be asked of Google with it.
+        "connection_id": audit.site.client.people.first().google_connections.create().pk,
         "token": "not-a-real-token",
         "uidb64": "MQ",
+        "extension": "csv",
+        "link_id": ShareLink.objects.issue(audit).pk,
     }
 
 
