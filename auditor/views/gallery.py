@@ -30,7 +30,7 @@ def gallery(request: HttpRequest, audit_id: int) -> HttpResponse:
         return redirect("audit", audit.pk)
     show, role = typed(request, "show"), typed(request, "role")
     url = request.GET.get("url", "").replace("\0", "")
-    files = audit.files.exclude(reason=Reason.SPACER)
+    files = audit.files.of_site().exclude(reason=Reason.SPACER)
     if show in KINDS:
         files = files.filter(KINDS[show][1])
     if role:

@@ -113,6 +113,11 @@ def unlink(locations: QuerySet[Location]) -> None:
     purge(timezone.now())
 
 
+def remove_location(location: Location) -> None:
+    location.delete()
+    purge(timezone.now())
+
+
 def disconnect(connection: GoogleConnection) -> str:
     """Why the token could not be revoked, or "". It is deleted with the content either way."""
     try:

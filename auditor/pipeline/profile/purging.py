@@ -12,11 +12,12 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
 from auditor import previews
-from auditor.models import Finding, Image, ImageFile, Location, ProfileSync, UploadedPhoto
+from auditor.models import Audit, Finding, Image, ImageFile, Location, ProfileSync, UploadedPhoto
 from auditor.models.bulk import batches
 from auditor.models.profiles import content_purged
 from auditor.models.work import UNFINISHED
 from auditor.pipeline.profile.locking import lock_corrections
+from auditor.pipeline.tally import tally
 
 KEPT_FOR = timedelta(days=29)  # the terms allow 30 calendar days
 REMOVED = "The details quoted content from Google, which is kept for 30 days at most."
@@ -29,7 +30,7 @@ def purge(now: datetime) -> None:
     # A running audit may still be writing; a later tick takes what it leaves.
     unlinked = Q(location__connection=None) & ~Q(audit__state__in=UNFINISHED)
     due = ProfileSync.objects.filter(Q(fetched_at__lt=cutoff) | unlinked, fetched_at__isnull=False)
-    for sync in due.only("audit"):
+    for sync in due.select_related("location"):
         _empty(sync, cutoff)
     Location.objects.filter(fetched_at__lt=cutoff).update(fetched={}, fetched_at=None)
     expired = Image.objects.filter(from_google_at__lt=cutoff)
@@ -44,7 +45,12 @@ def _empty(sync: ProfileSync, cutoff: datetime) -> None:
     findings = Finding.objects.filter(profile_item__sync=sync)
     audit_ids = {sync.audit_id, *findings.values_list("audit", flat=True).distinct()}
     findings.update(message=REMOVED, fix=FETCH_AGAIN, proposal="", where="")
-    findings.filter(profile_item__from_google=True).update(file=None)
+    on_fetched = findings.filter(profile_item__from_google=True)
+    if sync.location and sync.location.connection_id:
+        on_fetched.update(file=None)  # they stay open for the next audit to follow
+    elif on_fetched.only("pk").delete()[0]:
+        for audit in Audit.objects.filter(pk__in=audit_ids).only("subjects", "unscored_because"):
+            tally(audit)
 
     for batch in batches(list(fetched.exclude(file=None).values_list("file", "file__image"))):
         ImageFile.objects.filter(pk__in=[file for file, _ in batch]).only("pk").delete()

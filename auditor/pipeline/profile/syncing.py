@@ -132,7 +132,10 @@ class _Sync:
                 if _host_is_down(results):
                     raise ProfileError("Google's photo host did not answer. Try again later.")
                 rows = [
-                    (_row(task, new[task]), self._file(f"google/{task}", result))
+                    (
+                        _row(task, new[task]),
+                        self._file(f"google/{task}/{new[task].origin}-photo", result),
+                    )
                     for task, result in zip(tasks, results, strict=True)
                     if not (may_retry and isinstance(result, Missed) and result.may_pass)
                 ]

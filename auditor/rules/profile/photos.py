@@ -64,7 +64,8 @@ class Photo(Subject):
     @property
     def noun(self) -> str:
         if self.entry.origin is Origin.CUSTOMER:
-            return "A customer's photo"
+            author = self.entry.author
+            return f"A customer's photo, by {author}," if author else "A customer's photo"
         return "The post" if self.entry.origin is Origin.POST else "The photo"
 
     def remedy(self, with_what: str) -> str:

@@ -1,0 +1,1 @@
+"""The Business Profile's pages."""
