@@ -53,7 +53,7 @@ SCRIPTS = (
 
 
 def needs_of(languages: Iterable[str]) -> list[tuple[Script, str]]:
-    """The script and Tesseract pack of each such language, from tags like "hi", "sr-RS" or "hin"."""
+    """The script and Tesseract pack of each of these, from tags like "hi", "sr-RS" or "hin"."""
     tags = (language.strip().lower().replace("_", "-").split("-") for language in languages)
     codes = {tag[0] for tag in tags if "latn" not in tag or tag[0] == "vi"}
     return [

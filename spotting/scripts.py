@@ -20,6 +20,7 @@ MIN_LOOSE_WORD = 0.7  # in a Latin word or a number among them
 SURE_WORD = 0.95
 MIN_OVER_SURE = 0.75  # to overrule a sure word, where the script can pass for Latin
 MIN_LETTERS = 2
+MIN_ASPECT = 0.8  # a narrower box holds no word
 
 
 class Scripts:
@@ -51,6 +52,7 @@ class Scripts:
             index
             for index, (first, ribbon) in enumerate(zip(transcripts, ribbons, strict=True))
             if readers
+            and ribbon.length >= MIN_ASPECT * ribbon.height
             and (index in unread or _disguised(first, scripts) or not is_sure(first, ribbon))
         ]
         best = dict.fromkeys(open_lines, 0.0)

@@ -71,13 +71,16 @@ def load_model(folder: Path) -> torch.nn.Module:
 def _runner(
     model: torch.nn.Module, device: str, finish: Callable[[torch.Tensor], torch.Tensor]
 ) -> Callable[[list[np.ndarray]], list[np.ndarray]]:
-    precision = torch.float16 if device == "cuda" else torch.float32
-    model.to(device, precision)
+    model.to(device, torch.float16 if device == "cuda" else torch.float32)
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def attempt(tensors: list[np.ndarray]) -> list[np.ndarray]:
-        batch = torch.from_numpy(np.stack(tensors)).to(device).to(precision)
-        return list(finish(model(pixel_values=batch).last_hidden_state).float().cpu().numpy())
+        batch = torch.from_numpy(np.stack(tensors)).to(device).to(model.dtype)
+        outputs = finish(model(pixel_values=batch).last_hidden_state).float()
+        if model.dtype == torch.float16 and not outputs.isfinite().all():
+            model.float()  # an overflow would otherwise pass for an image with no text
+            return attempt(tensors)
+        return list(outputs.cpu().numpy())
 
     def run(tensors: list[np.ndarray]) -> list[np.ndarray]:
         with suppress(torch.OutOfMemoryError):

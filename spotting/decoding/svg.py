@@ -76,7 +76,7 @@ def _parse(content: bytes) -> etree._Element:
     try:
         root = etree.fromstring(content.lstrip(), parser)
     except etree.XMLSyntaxError as error:
-        failure = CorruptImage if error.code in MALFORMED else UnreadableImage
+        failure = CorruptImage if error.code in MALFORMED else UnreadableImage  # type: ignore[attr-defined]
         cause = error.msg.splitlines()[0][:120]
         raise failure(f"the SVG cannot be parsed: {cause}") from error
     if etree.QName(root).localname != "svg":

@@ -16,7 +16,7 @@ def flatten(pixels: np.ndarray, alpha: np.ndarray) -> None:
     for top in range(0, len(pixels), BAND_ROWS):
         band = pixels[top : top + BAND_ROWS]
         cover = cv2.cvtColor(alpha[top : top + BAND_ROWS], cv2.COLOR_GRAY2BGR)
-        behind = cv2.convertScaleAbs(~cover, alpha=backdrop / 255)
+        behind = cv2.convertScaleAbs(cv2.bitwise_not(cover), alpha=backdrop / 255)
         cv2.add(cv2.multiply(band, cover, scale=1 / 255), behind, dst=band)
 
 

@@ -95,7 +95,8 @@ class _Download:
                 if "html" in response.headers.get("content-type", ""):
                     raise HubUnreachable("a web page answered in place of the model hub")
                 self.answered.set()
-                logger.info("Downloading %s (%.1f MB)", self.label, self.pin.size / 1e6)
+                # A warning, so that the wait is explained where no logging is set up.
+                logger.warning("Downloading %s (%.1f MB)", self.label, self.pin.size / 1e6)
                 self._store(response.iter_bytes())
         # The last two come from a proxy setting that httpx cannot use.
         except (httpx.HTTPError, httpx.InvalidURL, ValueError, ImportError) as error:

@@ -1,18 +1,19 @@
 """Reduced reading: Tesseract alone, for a machine that cannot get the networks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from spotting import appearance, paragraphs, traits
+from spotting import appearance, traits
 from spotting.bidi import in_reading_order
-from spotting.decoding import Frame, decode
-from spotting.errors import UnreadableImage
+from spotting.decoding import Frame, Picture
+from spotting.frames import Still
 from spotting.models.readers import Readers
 from spotting.projection import project
-from spotting.results import Line, Spotting
+from spotting.results import Line
 from spotting.ribbons import Ribbon
+from spotting.spotter import Spotter
 from spotting.streams import Streams
 from spotting.tesseract import command
 from spotting.tesseract.command import Found
@@ -28,7 +29,9 @@ MIN_SHORT_CONFIDENCE = 0.85  # texture in photos reads as scraps of one or two l
 MIN_LINE_LETTERS = 3
 
 
-class ReducedSpotter:
+class ReducedSpotter(Spotter):
+    """Finds and reads a frame's lines in its own way, and leaves the rest as it is."""
+
     reduced = True
 
     def __init__(self, name: str, *, streams: int, readers: Readers) -> None:
@@ -36,39 +39,14 @@ class ReducedSpotter:
         self._streams = Streams(streams)
         self._readers = readers
 
-    def spot(self, content: bytes, languages: Sequence[str] = ()) -> Spotting:
-        picture = decode(content)
+    def _read(self, picture: Picture, frame: Frame, languages: Sequence[str]) -> Still:
         packs = [*(reader.pack for reader in self._readers.for_languages(languages)), "eng"]
-        pages = [_page(frame, picture.width, picture.height) for frame in picture.frames]
-        readings = command.read(pages, packs, command.SCATTERED_TEXT)
-        grouped, seen = [], set()
-        for frame, page, reading in zip(picture.frames, pages, readings, strict=True):
-            scale = picture.width / (page.shape[1] - 2 * MARGIN)
-            lines = [_line(words, scale) for words in map(_credible, reading) if words]
-            lines = [line for line in lines if line.text not in seen]
-            seen |= {line.text for line in lines}
-            described = appearance.describe(lines, frame, picture.width)
-            grouped += paragraphs.group(described, picture.width, picture.height)
-        lines = [line for paragraph in grouped for line in paragraph.lines]
-        return Spotting(
-            picture.width,
-            picture.height,
-            picture.format,
-            self.engine,
-            tuple(grouped),
-            traits=traits.measure(picture.frames[0], lines, picture.width),
-        )
-
-    def spot_many(
-        self, contents: Iterable[bytes], languages: Sequence[str] = ()
-    ) -> Iterator[Spotting | UnreadableImage]:
-        def attempt(content: bytes) -> Spotting | UnreadableImage:
-            try:
-                return self.spot(content, languages)
-            except UnreadableImage as error:
-                return error
-
-        return self._streams.map(attempt, contents)
+        page = _page(frame, picture.width, picture.height)
+        (reading,) = command.read([page], packs, command.SCATTERED_TEXT)
+        scale = picture.width / (page.shape[1] - 2 * MARGIN)
+        found = [_line(words, scale) for words in map(_credible, reading) if words]
+        lines = appearance.describe(found, frame, picture.width)
+        return Still(lines, (), traits.measure(frame, lines, picture.width))
 
 
 def _page(frame: Frame, width: int, height: int) -> np.ndarray:
