@@ -258,6 +258,24 @@ def offer_beside_product(studio: Studio) -> Image.Image:
     return image
 
 
+def collage(studio: Studio) -> Image.Image:
+    """Busy artwork: shapes, a photo and a tilted sticker, made small and perhaps enlarged later."""
+    size = studio.random.choice([(200, 200), (300, 250), (300, 160), (600, 400)])
+    image = Image.new("RGB", size, studio.random.choice([(255, 255, 255), *studio.colours()]))
+    inset = studio.photo((round(size[0] * studio.between(0.3, 0.7)), size[1] * 2 // 3))
+    image.paste(inset, (size[0] // 12, size[1] // 12))
+    for _ in range(studio.random.randint(1, 6)):
+        disc = size[0] * studio.between(0.2, 0.8), size[1] * studio.between(0.2, 0.8), size[1] / 7
+        colour = tuple(studio.random.randint(0, 255) for _ in "rgb")
+        ImageDraw.Draw(image).regular_polygon(disc, studio.random.randint(3, 12), fill=colour)
+    ink, ground = studio.colours()
+    sticker = Image.new("RGBA", (size[0] * 3 // 4, size[1] * 2 // 5), ground)
+    studio.write(sticker, studio.random.choice(HEADLINES), (0.5, 0.5), size[1] / 5, ink)
+    sticker = sticker.rotate(studio.between(-14, 14), Image.Resampling.BICUBIC, expand=True)
+    image.paste(sticker, (size[0] // 7, size[1] - sticker.height), sticker)
+    return image
+
+
 def watermarked_photo(studio: Studio) -> Image.Image:
     image = studio.photo((900, 600))
     marked, name = image.copy(), studio.random.choice(NAMES)
@@ -299,3 +317,5 @@ def cases(photos: Sequence[Path], rounds: int, seed: int) -> Iterator[Case]:
         for draw, (role, count) in KINDS.items():
             for _ in range(count):
                 yield Case(draw.__name__.replace("_", " "), role, studio.saved(draw(studio)))
+    for _ in range(4 * rounds):
+        yield Case("collage", Role.GRAPHIC, studio.saved(collage(studio)))

@@ -11,7 +11,7 @@ from auditor.rules.roles.sight import ROW_END
 from spotting.results import Line, Spotting
 
 LONGEST_ALT = 250
-HEADING_SIZE = 1.3  # times the usual line's height
+HEADING_SIZE = 1.3  # times the usual size of type
 _RANGE_START = re.compile(r"(?:\d[\d.:,]*\s?(?:[ap]\.?m\.?)?\s?(?:[-–/]|to)\s?)+$", re.IGNORECASE)
 
 Block = list[Line]
@@ -38,7 +38,7 @@ def draft_html(reading: Spotting) -> str:
     if not blocks:
         return ""
     lines = [line for block in blocks for line in block]
-    usual = median(line.height for line in lines)
+    usual = median(map(_type_size, lines))
     rows = _rows(lines)
     values = {id(value) for _, _, value in rows.values()}
     markup: list[str] = []
@@ -49,7 +49,7 @@ def draft_html(reading: Spotting) -> str:
             if is_row:
                 _add_rows(markup, (rows[id(line)][:2] for line in run))
             else:
-                tag = "h2" if min(line.height for line in run) >= HEADING_SIZE * usual else "p"
+                tag = "h2" if min(map(_type_size, run)) >= HEADING_SIZE * usual else "p"
                 markup.append(f"<{tag}>{escape(_joined(run), quote=False)}</{tag}>")
     return "\n".join(markup)
 
@@ -61,6 +61,11 @@ def _blocks(reading: Spotting) -> list[Block]:
         for paragraph in reading.paragraphs
     )
     return [block for block in blocks if block]
+
+
+def _type_size(line: Line) -> float:
+    """A line's height alone depends too much on which letters it has."""
+    return (line.height * max(line.bezier.box[2:]) / max(1, len(line.text))) ** 0.5
 
 
 def _is_bare_number(line: Line) -> bool:

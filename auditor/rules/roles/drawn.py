@@ -8,21 +8,21 @@ from auditor.rules.roles.sight import Sight, slant
 from crawler.records import Placement
 
 # From `python -m benchmarks.roles DATA --fit`. Each measure rises with the look of drawn text.
-BIAS = -12.2
+BIAS = -12.7
 WEIGHTS = {
-    "flat": 0.1,
-    "few colours": 0.6,
-    "unshaded": 0.7,
-    "no object on white": 1.9,
-    "flat artwork": 1.4,
-    "contrast": 1.2,
-    "sharp": 3.0,
-    "shared rows": 4.0,
-    "level": 1.5,
+    "flat": 1.7,
+    "few colours": 0.5,
+    "unshaded": 0.9,
+    "no object on white": 2.3,
+    "flat artwork": 1.8,
+    "contrast": 2.0,
+    "sharp": 3.4,
+    "shared rows": 3.2,
+    "level": 0.5,
     "even ink": 1.8,
-    "flat ground": 0.6,
-    "pure colour": 1.6,
-    "fills the picture": 2.5,
+    "flat ground": 1.3,
+    "pure colour": 1.7,
+    "fills the picture": 2.0,
 }
 LEVEL = 0.5  # degrees
 
@@ -45,7 +45,7 @@ def measures(sight: Sight) -> dict[str, float]:
     # A product cut out on white is flat too, but its words lie on a shaded surface.
     no_object = 1 - traits.white_border * (1 - math.exp(-30 * traits.ground_drift))
     return {
-        "flat": traits.flat_share**0.5,
+        "flat": min(1.0, 2.5 * traits.flat_share) ** 0.5,  # few photos have a tenth
         "few colours": traits.palette_share**2,
         "unshaded": 1 - traits.shaded_share**0.5,
         "no object on white": no_object,
@@ -62,7 +62,7 @@ def measures(sight: Sight) -> dict[str, float]:
 
 
 def _from_words(sight: Sight) -> float:
-    return 1.0 * sight.promotes + 1.5 * (sight.reading.format in ("svg", "gif"))
+    return 2.0 * sight.promotes + 1.5 * (sight.reading.format in ("svg", "gif"))
 
 
 def _from_page(sight: Sight) -> float:
