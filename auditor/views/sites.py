@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from auditor import access, tasks
 from auditor.models import Audit, Finding, Site
+from auditor.previews import can_show
 from auditor.reports import charts
 from auditor.rules.catalogue import RULES
 from auditor.views.rendering import posted
@@ -68,7 +69,7 @@ def overview(request: HttpRequest, site_id: int) -> HttpResponse:
         context |= {
             "current": audit,
             "changes": _changes(past),
-            "top": [(finding, RULES.get(finding.rule)) for finding in _top(audit)],
+            "top": [(one, RULES.get(one.rule), can_show(one.file)) for one in _top(audit)],
             **_charts(past),
         }
     return render(request, "sites/overview.html", context)
