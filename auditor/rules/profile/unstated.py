@@ -13,7 +13,8 @@ from auditor.rules.matching.phrases import terms_of
 from auditor.rules.matching.terms import Term, weight_of
 from auditor.rules.matching.tokens import fold, is_number
 from auditor.rules.matching.wording import NOTICEABLE
-from auditor.rules.profile.photos import Location, Photo, is_own_word, names_the_business
+from auditor.rules.profile.photos import Location, Photo, is_own_word, names_the_business, shown_by
+from auditor.rules.profile.stated import site_prices
 from auditor.rules.roles.sight import ROW_END
 from auditor.rules.roles.vocabulary import PROMOTION
 from auditor.rules.subjects import Site
@@ -40,8 +41,11 @@ def unstated_in(photo: Photo) -> Unstated | None:
         return None
     whole = words.gap(term for phrase in phrases for term in phrase.terms)
     gap, certain = photo.site.derived(_site_copy).left_by_all(whole)
-    # A dish that the site lists at another price is a conflict, and not left unstated.
-    missing = tuple(phrase for phrase in phrases if _lacks_its_words(gap, phrase))
+    missing = tuple(
+        phrase
+        for phrase in phrases
+        if _lacks_its_words(gap, phrase) and not _is_priced_on_site(phrase, photo)
+    )
     on_offer = {phrase.paragraph for phrase in phrases if _is_on_offer(phrase)}
     lacking = weight_of(term for phrase in missing for term in phrase.terms)
     noticeable = lacking >= NOTICEABLE * weight_of(whole.terms)
@@ -102,6 +106,15 @@ def _lacks_its_words(gap: Gap, phrase: Phrase) -> bool:
     is_an_offer = PROMOTION.search(fold(phrase.text))
     terms = [term for term in phrase.terms if is_an_offer or not is_number(term.token)]
     return bool(terms) and 2 * weight_of(gap.terms.intersection(terms)) > weight_of(terms)
+
+
+def _is_priced_on_site(phrase: Phrase, photo: Photo) -> bool:
+    """A dish that the site lists at another price is a conflict, and not left unstated."""
+    if Kind.PRICE not in photo.derived(shown_by).kinds:
+        return False
+    priced = find_facts(phrase.text, photo.location.locale)
+    name = priced[0].label if priced else label_words(phrase.text)
+    return name in photo.site.derived(site_prices)
 
 
 def _site_copy(site: Site) -> SiteCopy:
