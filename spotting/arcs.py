@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from spotting.glyphs import LIKE_COLOUR, Glyphs, chains, find_glyphs
+from spotting.hints import is_flat
 from spotting.ribbons import Ribbon
 
 MIN_GLYPHS = 5
@@ -18,6 +19,7 @@ TRIALS, NEIGHBOURS = 120, 20
 MIN_BULGE = 0.55  # in letter heights; a shallower arc reads well enough as a straight line
 MAX_GAP = 1.5  # in letter heights
 MARGIN = 0.22
+REACH = 49
 MIN_RADIUS = 1.4
 STEP = np.radians(6)
 
@@ -56,7 +58,10 @@ class Arc:
 def find_arcs(pixels: np.ndarray, believed: np.ndarray, free: np.ndarray) -> list[Arc]:
     """Likeliest first. Only glyphs under the `free` mask start an arc, but any may join one."""
     arcs = []
-    for glyphs in find_glyphs(pixels):
+    # On a plain ground the map may lie far from the letters. A photo has too many marks for that.
+    reach = np.ones((REACH, REACH), np.uint8)
+    within = is_flat(pixels) | cv2.dilate(believed.view(np.uint8), reach).view(bool)
+    for glyphs in find_glyphs(pixels, within):
         columns, rows = glyphs.centres.astype(int).T
         for chain in chains(glyphs, np.flatnonzero(free[rows, columns]), MIN_GLYPHS):
             arcs += [arc for arc in _arcs_through(glyphs, chain) if _is_near(arc, believed)]

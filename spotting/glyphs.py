@@ -34,8 +34,8 @@ class Glyphs:
         )
 
 
-def find_glyphs(pixels: np.ndarray) -> Iterator[Glyphs]:
-    """Those darker than their surroundings, then those lighter."""
+def find_glyphs(pixels: np.ndarray, within: np.ndarray) -> Iterator[Glyphs]:
+    """Under the mask: those darker than their surroundings, then those lighter."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
     surroundings = cv2.blur(grey, (31, 31))
     for sign in (-1, 1):
@@ -43,6 +43,7 @@ def find_glyphs(pixels: np.ndarray) -> Iterator[Glyphs]:
         # Cutting at a share of the strongest ink nearby keeps blurred letters apart.
         strongest = cv2.dilate(contrast, np.ones((7, 7), np.uint8))
         ink = contrast > np.maximum(cv2.convertScaleAbs(strongest, alpha=0.4), MIN_CONTRAST)
+        ink &= within
         contours, nesting = cv2.findContours(
             ink.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE
         )

@@ -50,7 +50,8 @@ def _spans(transcript: Transcript, height: float) -> tuple[np.ndarray, np.ndarra
     middles = (centres[1:] + centres[:-1]) / 2
     starts = np.append(centres[0] - reach, np.where(within, middles, centres[1:] - reach))
     ends = np.append(np.where(within, middles, centres[:-1] + reach), centres[-1] + reach)
-    starts -= LAG * height * np.append(True, ~within)  # first letters are often capitals
+    starts -= LAG * height * np.append(True, ~within)  # outer letters need a little room
+    ends += LAG * height * np.append(~within, True)
     return starts.clip(0, 1), ends.clip(0, 1)
 
 

@@ -1,5 +1,6 @@
 """Reads candidate lines: once cheaply, and again only where there is doubt."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -204,7 +205,15 @@ def without_rivals(readings: Sequence[Reading]) -> list[Reading]:
 def _is_tucked_in(small: Reading, others: Sequence[Reading]) -> bool:
     """A logo's second line often lies within the box of its large first one."""
     text = small.transcript.text.casefold()
-    if not small.sure or len(text) < 3 or any(text in o.transcript.text.casefold() for o in others):
+    if not small.sure or len(text) < 3:
         return False
-    peers = Territory(o.ribbon for o in others if o.ribbon.height < 2.2 * small.ribbon.height)
+    near = [
+        other
+        for other in others
+        if math.dist(other.ribbon.top[0], small.ribbon.top[0])
+        < other.ribbon.length + small.ribbon.length + other.ribbon.height
+    ]
+    if any(text in other.transcript.text.casefold() for other in near):
+        return False
+    peers = Territory(o.ribbon for o in near if o.ribbon.height < 2.2 * small.ribbon.height)
     return peers.share(small.ribbon) < RIVAL_OVERLAP

@@ -19,10 +19,11 @@ MIN_LONG_SIDE = 320
 MAX_ENLARGEMENT = 3
 COARSE_SCALE = 0.5
 COARSE_SHORT_SIDES = (64, 720)
-FINE_SHARE = 0.4  # of the image's own pixels, which the fine look may spend on enlarging
-FINE_SCALES = (1.0, 1.0)
 OVERVIEW_SCALE = 0.3
-MUDDLE = 0.75  # confidence
+CLOSEST_SCALE = 1.6
+MUDDLE, BLUR = 0.75, 0.88  # confidence under which to look again, in small and large images
+MAX_MUDDLES = 4  # past this they are likely another script
+MUDDLE_PIXELS = 150_000
 # Thicknesses of a line's core, in the map's pixels.
 TRACEABLE, AMPLE, GIANT = 2.5, 14, 40
 
@@ -60,7 +61,7 @@ class Search:
         found = self._map(scale)
         self._glance(candidates := trace(found))
         self._step_back(candidates, scale)
-        self._untangle(scale)
+        self._untangle(2 * scale, MUDDLE)
         return found
 
     def _coarse_then_fine(self, scale: float) -> TextMap:
@@ -70,13 +71,11 @@ class Search:
         rest = coarse.without([reading.ribbon for reading in self._readings if reading.sure])
         has_text = any(reading.promising for reading in self._readings)
         if boxes := boxes_to_search(rest, self._pixels, has_text):
-            area = sum((right - left) * (bottom - top) for left, top, right, bottom in boxes)
-            affordable = math.sqrt(FINE_SHARE * self._width * self._height / area)
-            fine = float(np.clip(affordable, *FINE_SCALES))
-            maps = detect(self._detector, self._pixels, boxes, fine)
+            maps = detect(self._detector, self._pixels, boxes, 1)
             self._glance([found for each in maps for found in trace(each)])
         self._glance([found for found in candidates if TRACEABLE < found.thickness < AMPLE])
         self._step_back(candidates, scale)
+        self._untangle(CLOSEST_SCALE, BLUR)
         return coarse
 
     def _step_back(self, candidates: Sequence[Candidate], scale: float) -> None:
@@ -90,15 +89,23 @@ class Search:
                 [found for found in candidates if found.thickness > GIANT * OVERVIEW_SCALE / 2]
             )
 
-    def _untangle(self, scale: float) -> None:
+    def _untangle(self, scale: float, below: float) -> None:
         """A firm line that reads as a muddle is often several, which part at another scale."""
-        for reading in without_rivals(self._readings):
-            line = reading.transcript
-            if reading.score > 0.8 and len(line.letters) > 3 and line.confidence < MUDDLE:
-                margin, outline = reading.ribbon.height / 2, reading.ribbon.outline
-                corners = np.append(outline.min(axis=0) - margin, outline.max(axis=0) + margin)
-                box = tuple(corners.clip(0, (self._width, self._height) * 2).astype(int).tolist())
-                self._glance(trace(detect(self._detector, self._pixels, [box], 2 * scale)[0]))
+        muddles = [
+            reading.ribbon
+            for reading in without_rivals(self._readings)
+            if reading.score > 0.7
+            and len(reading.transcript.letters) > 2
+            and reading.transcript.confidence < below
+        ]
+        for ribbon in muddles[:MAX_MUDDLES]:
+            margin, outline = ribbon.height / 2, ribbon.outline
+            corners = np.append(outline.min(axis=0) - margin, outline.max(axis=0) + margin)
+            affordable = math.sqrt(MUDDLE_PIXELS / np.prod(corners[2:] - corners[:2]))
+            box = tuple(corners.clip(0, (self._width, self._height) * 2).astype(int).tolist())
+            self._glance(
+                trace(detect(self._detector, self._pixels, [box], min(scale, affordable))[0])
+            )
 
     def _map(self, scale: float) -> TextMap:
         return detect(self._detector, self._pixels, [(0, 0, self._width, self._height)], scale)[0]

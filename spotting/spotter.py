@@ -15,7 +15,7 @@ from spotting.projection import project
 from spotting.recognition import Pyramid, Recogniser
 from spotting.results import Spotting
 from spotting.ribbons import as_polygon
-from spotting.scraps import worth_keeping
+from spotting.scraps import without_guesses, worth_keeping
 from spotting.search import Search
 from spotting.streams import Streams
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from spotting.scripts import Scripts
 
 WORKING_SHORT_SIDE = 2000
+WORKING_LONG_SIDE = 32_000  # OpenCV warps nothing longer
 WORKING_PIXELS = 16_000_000
 
 
@@ -85,6 +86,8 @@ class Spotter:
             if transcript is None:
                 unread.append(as_polygon(ribbon.outline))
             elif keep or transcript is not reading.transcript:
+                if transcript is reading.transcript:
+                    transcript = without_guesses(transcript)
                 ink = Ink(image, reading.ribbon)
                 lines.append(in_reading_order(project(transcript, ribbon, ink)))
         if frame.alpha is None:
@@ -94,5 +97,9 @@ class Spotter:
 
 
 def _working_long_side(size: tuple[int, int]) -> int | None:
-    scale = min(WORKING_SHORT_SIDE / min(size), math.sqrt(WORKING_PIXELS / math.prod(size)))
+    scale = min(
+        WORKING_SHORT_SIDE / min(size),
+        math.sqrt(WORKING_PIXELS / math.prod(size)),
+        WORKING_LONG_SIDE / max(size),
+    )
     return round(max(size) * scale) if scale < 1 else None

@@ -25,15 +25,16 @@ def open_backend(detector_folder: Path, recogniser_folder: Path, name: str) -> B
 
 
 def open_detector(folder: Path) -> Network:
-    with _loading(folder) as model:
-        run = session(model)
+    with _loading(folder) as content:
+        run = session(content)
     return lambda tensors: [run(tensor) for tensor in tensors]
 
 
 def open_recogniser(folder: Path) -> Network:
-    with _loading(folder) as model:
+    with _loading(folder) as content:
+        model = onnx.load_model_from_string(content)
         any_height = graphs.accept_low_crops(model)
-        run = session(model)
+        run = session(model.SerializeToString())
 
     def recognise(tensors: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [summarise(run(crop if any_height else _full_height(crop))) for crop in tensors]
@@ -41,24 +42,22 @@ def open_recogniser(folder: Path) -> Network:
     return recognise
 
 
-def session(model: onnx.ModelProto) -> Callable[[np.ndarray], np.ndarray]:
+def session(model: bytes) -> Callable[[np.ndarray], np.ndarray]:
     """Runs on the calling thread alone: a core for each image beats all cores for each."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for every size ever seen
     options.log_severity_level = 4
-    runtime = onnxruntime.InferenceSession(
-        model.SerializeToString(), options, ["CPUExecutionProvider"]
-    )
+    runtime = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
     name = runtime.get_inputs()[0].name
     return lambda tensor: runtime.run(None, {name: tensor[None]})[0][0]
 
 
 @contextmanager
-def _loading(folder: Path) -> Iterator[onnx.ModelProto]:
+def _loading(folder: Path) -> Iterator[bytes]:
     path = folder / "inference.onnx"
     try:
-        yield onnx.load_model_from_string(path.read_bytes())
+        yield path.read_bytes()
     except Exception as error:  # the runtime's errors share no base of their own
         raise SpotterUnavailable(f"{path} is not a model that can be loaded") from error
 

@@ -31,6 +31,17 @@ def test_a_bar_or_a_dash_parts_words():
     assert [word.text for word in line.words] == ["ab", "|", "co—", "la"]
 
 
+def test_wide_letter_spacing_is_closed_up_but_the_gap_between_words_stays():
+    assert transcript("c o l a -- c a b").text == "cola cab"
+
+
+def test_a_lone_doubtful_accent_is_dropped_and_a_sure_one_kept():
+    def read(belief):
+        return transcribe(np.array([(1, 1, 0), (2, belief, 0)]), ["", "t", "é", " "]).text
+
+    assert (read(0.6), read(0.99)) == ("te", "té")
+
+
 @given(st.text("abc|— -_", min_size=1, max_size=40))
 def test_characters_make_up_their_words_and_stay_in_order_within_the_line(path):
     found = transcript("a" + path)

@@ -1,0 +1,53 @@
+import numpy as np
+import onnx
+import pytest
+
+from spotting.backends import graphs
+from spotting.backends.onnx import open_detector, open_recogniser, session
+from spotting.errors import SpotterUnavailable
+
+RECOGNISER = "PP-OCRv6_small_rec_onnx"
+
+
+@pytest.fixture
+def model(models_folder):
+    return onnx.load(models_folder / RECOGNISER / "inference.onnx")
+
+
+def crop(rows):
+    return np.random.default_rng(0).uniform(-1, 1, (3, rows, 64)).astype(np.float32)
+
+
+def pool_of(model):
+    return next(node for node in model.graph.node if node.op_type == "AveragePool")
+
+
+def test_the_rewritten_recogniser_answers_as_the_plain_one_whatever_its_nodes_are_called(model):
+    plain = session(model.SerializeToString())(crop(48))
+    for index, node in enumerate(model.graph.node):
+        node.name = f"other_export_{index}"
+
+    assert graphs.accept_low_crops(model)
+
+    rewritten = session(model.SerializeToString())
+    assert np.abs(rewritten(crop(48)) - plain).max() < 1e-5
+    assert rewritten(crop(32)).shape == plain.shape
+
+
+def test_a_graph_of_another_structure_is_left_alone_and_still_takes_low_crops(model, tmp_path):
+    next(entry for entry in pool_of(model).attribute if entry.name == "strides").ints[0] = 1
+    onnx.save(model, tmp_path / "inference.onnx")
+    before = model.SerializeToString()
+
+    assert not graphs.accept_low_crops(model)
+
+    assert model.SerializeToString() == before
+    assert open_recogniser(tmp_path)([crop(32)])[0].shape == (8, 3)
+
+
+@pytest.mark.parametrize("opener", [open_detector, open_recogniser])
+def test_a_file_that_is_no_model_is_named(opener, tmp_path):
+    (tmp_path / "inference.onnx").write_text("version https://git-lfs.example/spec/v1")
+
+    with pytest.raises(SpotterUnavailable, match=r"inference\.onnx is not a model"):
+        opener(tmp_path)
