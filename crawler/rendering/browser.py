@@ -23,6 +23,10 @@ PAGES_PER_TAB = 50  # bounds what a site's scripts can leak
 _SCRIPT_MEGABYTES = 512
 
 
+class _NotBegun(NotRendered):
+    """The tab was lost before it had the page, so the page is not to blame."""
+
+
 @dataclass(eq=False)
 class _Process:
     context: BrowserContext
@@ -58,8 +62,8 @@ class Browser:
         process = await self._running()
         try:
             return await self._show_in(process, document)
-        except NotRendered:
-            if process.alive:
+        except NotRendered as failure:
+            if process.alive and not isinstance(failure, _NotBegun):
                 raise
         # Another page may have brought the browser down. One at a time, the culprit fails alone.
         async with self._retrying:
@@ -74,6 +78,7 @@ class Browser:
                     await (await self._driver).stop()
 
     async def _show_in(self, process: _Process, document: Reply) -> Snapshot:
+        process.idle = [each for each in process.idle if not each.crashed]
         current = process.idle.pop() if process.idle else None
         try:
             if current is None:
@@ -83,9 +88,8 @@ class Browser:
         except (Error, TimeoutError) as error:
             await _discard(current, process)
             what = "stopped answering" if isinstance(error, TimeoutError) else "failed"
-            raise NotRendered(
-                f"The browser {what} on this page; only its HTML was read."
-            ) from error
+            failure = NotRendered if current and current.has_page else _NotBegun
+            raise failure(f"The browser {what} on this page; only its HTML was read.") from error
         if current.pages_shown < PAGES_PER_TAB:
             process.idle.append(current)
         else:
@@ -136,11 +140,12 @@ class Browser:
 
 
 async def _discard(current: Tab | None, process: _Process) -> None:
-    """Closes the tab, or else the browser that cannot even do that."""
+    """Closes the tab, and the browser too if it no longer answers."""
     if current:
         with suppress(Error, TimeoutError):
             async with asyncio.timeout(CLOSE_SECONDS):
                 await current.page.close()
+                await process.context.cookies()  # a dead browser's tabs close without complaint
                 return
     process.kill()
 

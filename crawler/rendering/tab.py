@@ -25,10 +25,22 @@ class Tab:
     def __init__(self, page: Page, session: CDPSession, main_frame: str, gate: Gate) -> None:
         self.page = page
         self.pages_shown = 0
+        self.crashed = False
         self._session, self._gate = session, gate
         self._visit = Visit(Reply("", 0, {}), main_frame)
         self._deadline = 0.0
         session.on("Page.frameAttached", lambda event: self._visit.frames.add(event["frameId"]))
+        page.on("crash", self._close_crashed)
+
+    @property
+    def has_page(self) -> bool:
+        return self._visit.served
+
+    async def _close_crashed(self, page: Page) -> None:
+        """Commands sent to a crashed tab are answered only when it is closed."""
+        self.crashed = True
+        with suppress(Error):
+            await page.close()
 
     @classmethod
     async def open(cls, context: BrowserContext, gate: Gate) -> Self:

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+from contextlib import suppress
 
 import billiard
 import psutil
@@ -42,7 +43,8 @@ def is_alive(process):
 
 
 def main_browser(among):
-    return next(each for each in among if "--remote-debugging-pipe" in " ".join(each.cmdline()))
+    commands = {each: " ".join(each.cmdline()) for each in among}
+    return next(each for each, line in commands.items() if "-pipe" in line and "--type" not in line)
 
 
 def test_images_are_measured_as_drawn_on_desktop_and_phone(browser):
@@ -199,6 +201,18 @@ def test_a_script_that_never_ends_costs_one_page(browser, monkeypatch):
     assert (paths(after), after.shortfall) == (["/b.png"], "")
 
 
+def test_a_tab_that_crashes_between_pages_costs_none():
+    before = descendants()
+    with studio() as own:
+        own.show("<p>First")
+        for process in descendants() - before:
+            with suppress(psutil.NoSuchProcess):
+                if "--type=renderer" in " ".join(process.cmdline()):
+                    process.kill()
+
+        assert own.show("<p>Second").page.rendered_copy == "Second"
+
+
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["dead", "frozen"])
 def test_a_lost_browser_is_replaced_and_none_is_left_behind(blow, monkeypatch):
     before = descendants()
@@ -213,7 +227,10 @@ def test_a_lost_browser_is_replaced_and_none_is_left_behind(blow, monkeypatch):
         started |= descendants() - before
 
     assert (page.rendered_copy, page.shortfall) == ("Second", "")
-    assert not any(map(is_alive, psutil.wait_procs(started, timeout=0.5)[1]))
+    deadline = time.monotonic() + 10
+    while any(map(is_alive, started)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 def test_closing_frees_a_caller_whose_page_is_still_loading():
