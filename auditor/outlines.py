@@ -13,7 +13,7 @@ from auditor.rules.matching.phrases import matters
 from crawler.records import ImageUse, Page
 from spotting.results import Polygon, Spotting
 
-ROOM_ACROSS, ROOM_ALONG = 0.16, 0.1  # around a word, as shares of its height
+ROOM_ACROSS, ROOM_ALONG = 0.16, 0.05  # around a word, as shares of its height
 
 
 class Mark(StrEnum):

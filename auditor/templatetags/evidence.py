@@ -40,6 +40,8 @@ def rule_title(finding: Finding) -> str:
 def file_name(file: ImageFile | None) -> str:
     if not file:
         return "No image file"
+    if file.on_profile:
+        return "Business Profile photo"
     if file.url.startswith("inline:"):
         return "Image embedded in the page"
     return unquote(PurePosixPath(file.url.partition("?")[0]).name) or file.url

@@ -110,7 +110,7 @@ def _tasks(rows: QuerySet[Finding], tasks: list[str]) -> list[dict[str, Any]]:
     for _, pk, task in sorted(found, key=lambda row: (-row[0], row[1])):
         ids[task].append(pk)
     loaded = (
-        Finding.objects.select_related("file", "track__assignee")
+        Finding.objects.select_related("file", "track__assignee", "profile_item")
         .defer("proposal", "fix", "where", "file__delivery", "file__validators")
         .in_bulk([pk for of_task in ids.values() for pk in of_task[:FINDINGS_A_TASK]])
     )

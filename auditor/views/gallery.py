@@ -20,7 +20,7 @@ KINDS = {
     "no-text": ("Without text", Q(reason="", text="")),
     "unread": ("Unread", Q(reason__gt="")),
 }
-_TILE = ("url", "image", "reason", "text", "role", "audit")
+_TILE = ("url", "image", "reason", "text", "role", "audit", "on_profile")
 
 
 @require_safe
@@ -62,7 +62,9 @@ def search_page(request: HttpRequest, client_id: int) -> HttpResponse:
     matches = search.files_showing(client, query).order_by("audit", "pk")
     page = paginate(request, matches.values_list("pk", flat=True), RESULTS_A_PAGE)
     ids = list(page)
-    files = ImageFile.objects.filter(pk__in=ids).only(*_TILE).order_by("audit", "pk")
+    files = (
+        ImageFile.objects.filter(pk__in=ids).select_related("profile_item").order_by("audit", "pk")
+    )
     appearances = search.appearances(ids)
     searched = client.sites.aggregate(
         read=Sum("current_audit__images_read", default=0),

@@ -55,7 +55,7 @@ def test_each_word_is_marked_by_the_texts_that_carry_it():
 
     assert [word.mark for word in drawn.words[::2]] == ["both", "alt", "copy", "neither"]
     # A little outside the word, which runs from (20, 20) to (120, 60).
-    assert drawn.words[0].path == "M16.0,13.6 124.0,13.6 124.0,66.4 16.0,66.4Z"
+    assert drawn.words[0].path == "M18.0,13.6 122.0,13.6 122.0,66.4 18.0,66.4Z"
 
 
 def test_an_image_is_compared_with_whichever_of_its_pages_is_chosen(client, audit):
