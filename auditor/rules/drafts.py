@@ -22,7 +22,8 @@ def draft_alt(reading: Spotting) -> str:
     heights: dict[str, float] = {}
     for block in _blocks(reading):
         heights.setdefault(_joined(block), max(line.height for line in block))
-    room, kept = LONGEST_ALT, set()
+    room = LONGEST_ALT
+    kept: set[str] = set()
     for text in sorted(heights, key=heights.__getitem__, reverse=True):
         if len(text) <= room or not kept:
             kept.add(text)

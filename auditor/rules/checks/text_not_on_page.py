@@ -68,7 +68,7 @@ def _elsewhere(site: Site, gap: Gap) -> str:
     if found.page:
         return f" They do appear as text on {found.page}."
     if found.certain and site.evidence.whole_site:
-        return " No other page of the site has them as text."
+        return " No other page was found to have them."
     return ""
 
 
