@@ -20,8 +20,7 @@ def write(audit: Audit, file: BinaryIO) -> None:
     html = render(audit, for_print=True).html
     try:
         with sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
-            # The user agent is what Chromium names as the PDF's creator.
-            page = browser.new_page(offline=True, java_script_enabled=False, user_agent="Chromium")
+            page = browser.new_page(offline=True, java_script_enabled=False)
             page.set_default_timeout(PATIENCE_MILLISECONDS)
             page.set_content(html)
             printed = page.pdf(

@@ -1,21 +1,30 @@
 """Everything that the client report says, gathered in a fixed number of queries."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from rich.cells import cell_len, set_cell_size
+
 from auditor.models import Audit, Finding, ReportNotes
 from auditor.reports import caveats
 from auditor.reports.charts import score_chart
 from auditor.reports.explanations import Explanation, explain
 from auditor.reports.pictures import Picture, picture_of
+from auditor.reports.profile import profile_section
 from auditor.reports.selection import Brief, Section, grouped, select
 from auditor.rules.catalogue import RULES
-from auditor.rules.frame import Need
+from auditor.rules.frame import Edit, Need
 
 TREND_AUDITS = 12
+MOST_LOCATIONS = 6
+# What the owner's pages hold on US Letter, the shorter paper, in narrow characters and lines.
+LINE_LENGTH, MOST_NOTE_LINES, LONGEST_STORY = 95, 12, 320
+# Up to these, a page is set in larger type.
+ROOMY_SUMMARY_LINES, ROOMY_PRIORITIES = 5, 1100
 SCORES = {
     "accessibility": "How well the images work for people with disabilities.",
     "crawlability": "How well search engines can read and use the images.",
@@ -29,6 +38,7 @@ class Item:
     explanation: Explanation
     page: str
     image_name: str
+    alike: int  # other images that fail the same rule
 
     @property
     def page_path(self) -> str:
@@ -37,9 +47,15 @@ class Item:
         return "the home page" if path == "/" else path
 
     @property
-    def wording(self) -> str:
-        """A proposed alt text. Proposed HTML is for the developer's list."""
-        return "" if self.finding.proposal.startswith("<") else self.finding.proposal
+    def story(self) -> str:
+        """The message, with why it matters unless it says so itself, as long as page two allows."""
+        message = self.finding.message
+        told = message if ", so " in message else f"{message} {self.explanation.why}"
+        if cell_len(told) <= LONGEST_STORY:
+            return told
+        if cell_len(message) <= LONGEST_STORY:
+            return message
+        return set_cell_size(message, LONGEST_STORY) + "…"
 
     @property
     def other_pages(self) -> int:
@@ -52,6 +68,33 @@ class Group:
 
     entries: list[Item]
     picture: Picture | None
+    is_disputed: bool
+
+    @property
+    def fixes(self) -> list[str]:
+        """One alt text, or one passage of copy, answers every finding that asks for it."""
+        by_edit: dict[object, str] = {}
+        for item in self.entries:
+            rule = RULES.get(item.finding.rule)
+            is_shared = rule and rule.edit in (Edit.NAME, Edit.COPY)
+            by_edit.setdefault(
+                rule.edit if rule and is_shared else item.finding.fix, item.finding.fix
+            )
+        return list(by_edit.values())
+
+    @property
+    def wording(self) -> str:
+        """A proposed alt text. Proposed HTML is for the developer's list."""
+        drafts = (
+            item.finding.proposal
+            for item in self.entries
+            if item.finding.rule in RULES and RULES[item.finding.rule].edit is Edit.NAME
+        )
+        return "" if self.is_disputed else next(filter(None, drafts), "")
+
+    @property
+    def has_one_place(self) -> bool:
+        return len({(item.page, item.other_pages) for item in self.entries}) == 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,11 +112,18 @@ class Score:
 
 
 def contents(audit: Audit) -> dict[str, Any]:
-    chosen = select(audit)
-    findings = audit.findings.select_related("file__reading", "use__page").defer(
+    chosen, locations = select(audit), profile_section(audit)
+    findings = audit.findings.select_related("file__reading", "use__page", "profile_item").defer(
         "file__reading__packed_characters", "use__page__packed_links"
     )
-    items = {finding.pk: _item(finding) for finding in findings.filter(pk__in=chosen.ids())}
+    by_rule = {group[0].rule: group for group in grouped(chosen.failed, lambda one: one.rule)}
+    alike = {rule: len({one.task for one in group}) - 1 for rule, group in by_rule.items()}
+    items = {
+        finding.pk: _item(finding, alike.get(finding.rule, 0))
+        for finding in findings.filter(pk__in=chosen.ids())
+    }
+    notes, warnings = ReportNotes.of(audit), caveats.caveats(audit)
+    leading = [items[group[0].pk].finding for group in chosen.priorities.groups]
 
     @cache
     def picture(pk: int) -> Picture | None:
@@ -82,39 +132,53 @@ def contents(audit: Audit) -> dict[str, Any]:
 
     def shown(section: Section, *, pictured: bool = False) -> dict[str, Any]:
         groups = [
-            Group([items[one.pk] for one in group], picture(group[0].pk) if pictured else None)
+            Group(
+                [items[one.pk] for one in group],
+                picture(group[0].pk) if pictured else None,
+                group[0].task in chosen.disputed,
+            )
             for group in section.groups
         ]
         return {"groups": groups, "total": section.total, "left_out": section.left_out}
 
     return {
         "audit": audit,
-        "notes": ReportNotes.of(audit),
-        "caveats": caveats.caveats(audit),
+        "notes": notes,
+        "caveats": warnings,
+        "roomy_summary": lines_taken(notes) + 3 * len(warnings) <= ROOMY_SUMMARY_LINES,
+        "roomy_priorities": sum(cell_len(one.message + one.fix) for one in leading)
+        <= ROOMY_PRIORITIES,
         "unread_pages": caveats.unread_pages(audit),
         "unread_images": caveats.unread_images(audit),
         "notices": caveats.notices(audit),
         "failed": len(chosen.failed),
         "failed_images": len({one.task for one in chosen.failed}),
         "severities": _severities(chosen.failed),
-        "kinds": [
-            Kind(explain(group[0].rule), _severities(group))
-            for group in grouped(chosen.failed, lambda one: one.rule)
-        ],
+        "kinds": [Kind(explain(rule), _severities(group)) for rule, group in by_rule.items()],
         "priorities": shown(chosen.priorities, pictured=True),
         "serious": shown(chosen.serious, pictured=True),
         "review": shown(chosen.review, pictured=True),
         "minor": shown(chosen.minor),
         "fixed": shown(chosen.fixed),
         "not_rechecked": chosen.not_rechecked,
+        "locations": locations[:MOST_LOCATIONS],
+        "locations_left_out": len(locations[MOST_LOCATIONS:]),
         **_scores(audit),
     }
 
 
-def _item(finding: Finding) -> Item:
+def lines_taken(notes: str) -> int:
+    return sum(math.ceil(cell_len(line) / LINE_LENGTH) or 1 for line in notes.splitlines())
+
+
+def _item(finding: Finding, alike: int) -> Item:
     address = urlsplit(finding.file.url if finding.file else "")
     name = unquote(address.path.rpartition("/")[2]) if address.scheme.startswith("http") else ""
-    return Item(finding, explain(finding.rule), finding.use.page.url if finding.use else "", name)
+    if finding.profile_item:
+        name = finding.profile_item.name
+    return Item(
+        finding, explain(finding.rule), finding.use.page.url if finding.use else "", name, alike
+    )
 
 
 def _is_about_words(rule: str) -> bool:

@@ -10,6 +10,7 @@ from PIL import Image as Pillow
 from auditor import previews
 from auditor.models import ImageFile, ImageUse
 from auditor.outlines import Mark, outline, reading_as_judged
+from auditor.rules.matching.phrases import matters
 
 STRIP = 5  # width against height, from which a picture is set across the page
 MOST_ENLARGED = 1.5  # CSS pixels for each of a small picture's own
@@ -61,8 +62,10 @@ def picture_of(file: ImageFile | None, use: ImageUse | None, *, outlined: bool) 
     page = use.page.record() if use else None
     shapes = outline(reading, page.images[use.position] if use and page else None, page)
     lacking = [word.path for word in shapes.words if word.mark not in (Mark.BOTH, Mark.PLAIN)]
-    # Boxes around most of the words are noise, where boxes around their lines are not.
-    path = "".join(lacking) if 0 < len(lacking) <= len(shapes.words) / 2 else shapes.lines
+    if 0 < len(lacking) <= len(shapes.words) / 2:
+        path = "".join(lacking)
+    else:  # boxes around most of the words are noise, where boxes around their lines are not
+        path = shapes.lines if any(map(matters, reading.lines())) else ""
     return Picture(content, width, height, alt, path, f"0 0 {shapes.width} {shapes.height}")
 
 

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from auditor.models import Audit, Finding
 from auditor.models.findings import RAISED, Status
+from auditor.reports.explanations import DISPUTES_WORDS
 
 PRIORITIES = 5
+MOST_ALIKE = 2  # among the priorities, while there are other serious things to show
 MOST_IMAGES = 25
 MOST_FOR_AN_IMAGE = 4
 MOST_TO_REVIEW = 10
@@ -47,6 +49,7 @@ class Selection:
     review: Section
     fixed: Section
     not_rechecked: int
+    disputed: set[str]  # tasks
 
     def ids(self) -> set[int]:
         sections = (self.priorities, self.serious, self.minor, self.review, self.fixed)
@@ -65,12 +68,13 @@ def select(audit: Audit) -> Selection:
     by_rule = grouped(minor, lambda one: one.rule)
     return Selection(
         failed=failed,
-        priorities=_by_image(failed, PRIORITIES, 1),
+        priorities=_priorities(failed),
         serious=_by_image([x for x in failed if x.severity != Finding.Severity.LOW], MOST_IMAGES),
         minor=Section([group[:MOST_MINOR_EXAMPLES] for group in by_rule], len(minor)),
         review=_by_image([one for one in review if one.status in RAISED], MOST_TO_REVIEW),
         fixed=_by_image(fixed, MOST_FIXED),
         not_rechecked=sum(one.status == Status.NOT_RECHECKED for one in certain),
+        disputed={x.task for x in findings if x.rule in DISPUTES_WORDS and x.status in RAISED},
     )
 
 
@@ -81,9 +85,17 @@ def grouped(findings: Iterable[Brief], key: Callable[[Brief], Any]) -> list[list
     return list(groups.values())
 
 
-def _by_image(findings: list[Brief], most: int, each: int = MOST_FOR_AN_IMAGE) -> Section:
+def _priorities(failed: list[Brief]) -> Section:
+    worst = [first for first, *_ in grouped(failed, lambda one: one.task)]
+    repeats = {one for alike in grouped(worst, lambda one: one.rule) for one in alike[MOST_ALIKE:]}
+    varied = sorted(worst, key=lambda one: (one.severity == Finding.Severity.LOW, one in repeats))
+    chosen = set(varied[:PRIORITIES])
+    return Section([[one] for one in worst if one in chosen], len(failed))
+
+
+def _by_image(findings: list[Brief], most: int) -> Section:
     groups = [
-        [first for first, *_ in grouped(of_image, lambda one: one.rule)][:each]
+        [first for first, *_ in grouped(of_image, lambda one: one.rule)][:MOST_FOR_AN_IMAGE]
         for of_image in islice(grouped(findings, lambda one: one.task), most)
     ]
     return Section(groups, len(findings))

@@ -8,16 +8,15 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from auditor import access, exporting, links
 from auditor.models import Audit, Branding, ReportNotes, ShareLink
 from auditor.reports import as_html
+from auditor.reports.document import LINE_LENGTH, MOST_NOTE_LINES, lines_taken
 from auditor.reports.formats import FORMATS
 from auditor.views.rendering import posted, signed_in
 
-# What the report's first page has room for.
-LONGEST_NOTES, MOST_NOTE_LINES = 900, 8
 LINKS_LISTED = 50
 POLL_SECONDS = 2
 
@@ -26,14 +25,14 @@ class NotesForm(forms.Form):
     text = forms.CharField(
         label="Notes for the client",
         required=False,
-        max_length=LONGEST_NOTES,
+        max_length=LINE_LENGTH * MOST_NOTE_LINES,
         widget=forms.Textarea({"rows": 6}),
-        help_text=f"Printed on the first page. Up to {LONGEST_NOTES} characters.",
+        help_text=f"Printed on the first page. Up to {MOST_NOTE_LINES} lines, or about 180 words.",
     )
 
     def clean_text(self) -> str:
         text: str = self.cleaned_data["text"]
-        if len(text.splitlines()) > MOST_NOTE_LINES:
+        if lines_taken(text) > MOST_NOTE_LINES:
             raise forms.ValidationError(f"The first page has room for {MOST_NOTE_LINES} lines.")
         return text
 
@@ -47,6 +46,7 @@ class ShareForm(forms.Form):
     )
 
 
+@require_http_methods(["GET", "HEAD", "POST"])
 def reports(request: HttpRequest, audit_id: int) -> HttpResponse:
     audit = _finished(request, audit_id, change=request.method == "POST")
     notes = NotesForm(posted(request), initial={"text": ReportNotes.of(audit)})
