@@ -20,7 +20,7 @@ from auditor.pipeline.foreground import run_audit
 from auditor.pipeline.profile.importing import import_photos
 from auditor.pipeline.reading import Reader
 from auditor.pipeline.starting import foreground_audit
-from auditor.reports.formats import FORMATS
+from auditor.reports.formats import FORMATS, ExportError, Format
 from crawler.addresses import start_address
 from crawler.profile.archives import files_under
 from crawler.profile.records import ProfileError
@@ -74,19 +74,20 @@ def run(arguments: argparse.Namespace) -> int:
     options = {name: getattr(arguments, name) for name in ("max_pages", "rate", "render")}
     overrides = {name: value for name, value in options.items() if value is not None}
 
+    if any(FORMATS[name].needs_browser for name in outputs) and not ensure_chromium():
+        raise CommandError(
+            "A PDF is printed by Chromium, which is missing: install it, or use --html."
+        )
+    reader = Reader(ready_engine())
+
     site = _site_at(url)
     for path in arguments.profile_photos:
         _add_profile_photos(site, path)
 
-    reader = Reader(ready_engine())
     resume = not (arguments.fresh or arguments.profile_photos)
     audit = audit_now(site, reader, resume=resume, **overrides)
     for name, path in outputs.items():
-        if path == STANDARD_OUTPUT:
-            FORMATS[name].write(audit, sys.stdout.buffer)
-        else:
-            with Path(path).open("wb") as file:
-                FORMATS[name].write(audit, file)
+        _write(audit, FORMATS[name], path)
     print_summary(audit, sys.stderr if STANDARD_OUTPUT in outputs.values() else sys.stdout)
     return FAIL_ON_MET if arguments.fail_on and _has_failed(audit, arguments.fail_on) else 0
 
@@ -106,6 +107,17 @@ def audit_now(site: Site, reader: Reader, *, resume: bool, **overrides: Any) -> 
     if audit.state != State.DONE:
         raise CommandError(audit.error or "The audit was cancelled.")
     return audit
+
+
+def _write(audit: Audit, export: Format, path: str) -> None:
+    try:
+        if path == STANDARD_OUTPUT:
+            export.write(audit, sys.stdout.buffer)
+        else:
+            with Path(path).open("wb") as file:
+                export.write(audit, file)
+    except ExportError as error:
+        raise CommandError(str(error)) from None
 
 
 @transaction.atomic

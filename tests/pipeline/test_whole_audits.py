@@ -140,8 +140,8 @@ def test_a_coffee_shops_worded_tile_is_raised(models_folder, shared_data):
         url = f"{address}/our-menu/"
         audit = audit_for_real(make_site(url), models_folder, only=[url])
 
-    messages = [finding.message for finding in raised(audit, "text-not-in-alt").values()]
-    assert any("TOMMY SPECIAL" in message for message in messages)
+    assert "TOMMY SPECIAL" in raised(audit, "missing-name")["tommy.jpg"].message
+    assert "tommy.jpg" not in raised(audit, "text-not-in-alt")  # a heading beside it says the same
 
 
 def test_a_salons_offer_is_raised_and_its_photos_without_text_are_not(models_folder, shared_data):
