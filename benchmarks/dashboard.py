@@ -29,10 +29,10 @@ VARIANTS = {
         "status=fixed",
         "decision=undecided",
         "q=summer",
-        "url=https://client-0.example/pages/7",
+        "url=https://client-0.example/pages/0",
         "page=999999",
     ],
-    "gallery": ["show=text", "url=https://client-0.example/pages/7", "page=999999"],
+    "gallery": ["show=text", "url=https://client-0.example/pages/0", "page=999999"],
     "search": ["q=555+0007", "q=summer"],
 }
 

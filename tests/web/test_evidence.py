@@ -10,6 +10,8 @@ from auditor import outlines, previews, search
 from auditor.models import Correction, Image
 from auditor.models.searchable import searchable
 from crawler.events import ImageSkipped, Reason
+from tests.profile.conftest import google, pauses  # noqa: F401
+from tests.profile.support import audited, linked_site, old_number
 from tests.rules.builders import IMAGE, SITE, page, reading, use
 from tests.support.audits import make_site, stored_audit
 from tests.support.people import person
@@ -79,6 +81,21 @@ def test_a_finding_with_no_page_or_no_image_is_still_shown(client, audit):
     audit.findings.filter(pk=finding.pk).update(file=None)
     assert "No image file" in client.get(address).text
     assert "No image file" in client.get(reverse("findings", args=[audit.pk])).text
+
+
+def test_a_customers_profile_photo_is_credited_wherever_it_is_shown(client, google):  # noqa: F811
+    google.add_photo(222, "snap", old_number(), author="Samira")
+    audit = audited(linked_site(google))
+    finding = audit.findings.get(rule="profile-fact-conflict")
+    client.force_login(person())
+
+    for address in (
+        reverse("findings", args=[audit.pk]),
+        reverse("finding", args=[finding.pk]),
+        reverse("image", args=[finding.file_id]),
+        reverse("search", args=[audit.site.client_id]) + "?q=555-0117",
+    ):
+        assert ">Samira</a>" in client.get(address).text, address
 
 
 def test_an_unread_image_never_passes_for_one_without_text(client, audit):
