@@ -59,8 +59,8 @@ def _judge(
             subjects=audit.subjects, replaced_images=audit.replaced_images, **values
         )
         _store_roles(files, seen, judgement)
-        profile.store()
         ledger.store()
+        profile.store()
         tally(audit)
         finish()
 

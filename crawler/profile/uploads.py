@@ -6,6 +6,7 @@ Takeout has no published layout, so every JSON file is optional and no folder na
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -98,9 +99,9 @@ class _Sorter:
             found = msgspec.json.decode(entry.read().decode("utf-8-sig"))
             if not isinstance(found, dict):
                 return
-            is_listing = entry.path.name == "data.json" or any(map(found.get, _LISTING_KEYS))
-            if "title" in found and is_listing:
-                self._described[folder] = msgspec.convert(found, resources.Location, strict=False)
+            is_its_data = entry.path.name == "data.json" and _LOCATION_FOLDER.fullmatch(folder.name)
+            if "title" in found and (is_its_data or not found.keys().isdisjoint(_LISTING_KEYS)):
+                self._described[folder] = self._location(entry.path, found)
             elif "mediaFormat" in found or "locationAssociation" in found:
                 media = msgspec.convert(found, resources.Media, strict=False)
                 item = media.item(Origin.OWNER)
@@ -111,6 +112,18 @@ class _Sorter:
                 self.contents.warnings.append(
                     f"{folder.name}/data.json could not be read: type the listing's facts instead."
                 )
+
+    def _location(self, path: PurePosixPath, found: dict[str, object]) -> resources.Location:
+        """A field in an unknown form costs only itself."""
+        convert = partial(msgspec.convert, type=resources.Location, strict=False)
+        for name in list(found):
+            try:
+                convert({name: found[name]})
+            except msgspec.ValidationError:
+                del found[name]
+                warning = f"{name} in {path.name} could not be read: type it instead."
+                self.contents.warnings.append(warning)
+        return convert(found)
 
     def sorted(self) -> Contents:
         places: dict[str, Place] = {}

@@ -190,6 +190,24 @@ def test_a_finding_is_followed_until_its_photo_is_taken_down(google):
     assert seen == [["new"], ["open"], ["not-rechecked"], ["fixed"]]
 
 
+def test_a_photo_that_is_only_read_differently_is_not_called_a_fix(google):
+    google.add_photo(222, "flyer", old_number())
+    site = linked_site(google)
+    audited(site)
+    google.photos["flyer"] = photo("Alder Bakery")
+
+    assert statuses(audited(site)) == ["not-rechecked"]
+
+
+def test_a_listing_that_is_put_right_at_google_is_a_fix(google):
+    google.add_photo(222, "flyer", old_number())
+    site = linked_site(google)
+    audited(site)
+    google.locations["accounts/111"][0]["phoneNumbers"]["additionalPhones"] = ["212 555 0117"]
+
+    assert statuses(audited(site)) == ["fixed"]
+
+
 def test_typing_another_number_is_not_called_a_fix(google):
     google.add_photo(222, "flyer", old_number())
     site = linked_site(google)

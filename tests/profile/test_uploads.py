@@ -114,6 +114,15 @@ def test_a_broken_data_file_costs_no_photo(site):
     assert names(site) == ["a.jpeg"]
 
 
+def test_a_field_in_an_unknown_form_costs_no_other_fact(site):
+    files = {"a.jpeg": photo("A"), "product-1/data.json": {"title": "Rye loaf"}}
+    archive = takeout_folder(222, files, regularHours="9 to 5")
+
+    assert "regularHours in data.json" in upload(site, {"t.zip": zipped(archive)})
+    listing = site.locations.get().listing()
+    assert (listing.name, listing.hours) == ("Alder Bakery", ())
+
+
 def test_uploading_again_doubles_nothing_and_keeps_typed_facts(site):
     archive = {"t.zip": zipped(takeout_folder(222, {"a.jpeg": old_number()}))}
     upload(site, archive)

@@ -9,6 +9,7 @@ from auditor.models import Audit, Finding, ImageFile, ProfileItem, ProfileSync
 from auditor.models.findings import Status
 from auditor.pipeline.closing import JUDGED_DIFFERENTLY
 from auditor.pipeline.profile.coverage import HOPELESS
+from auditor.pipeline.profile.purging import BLANKED
 from auditor.rules import evidence
 from auditor.rules.catalogue import RULES
 from auditor.rules.findings import Judgement
@@ -26,7 +27,8 @@ class JudgedProfile:
         seen: evidence.SiteEvidence,
         closes_nothing_because: str,
     ) -> None:
-        self._seen, self._closes_nothing_because = seen, closes_nothing_because
+        self._audit, self._seen = audit, seen
+        self._closes_nothing_because = closes_nothing_because
         self._files = {file.pk: file for file in files if file.on_profile}
         syncs = audit.syncs.exclude(location=None).select_related("location").order_by("pk")
         self._syncs = {sync.location_id: sync for sync in syncs}
@@ -44,6 +46,9 @@ class JudgedProfile:
         )
 
     def store(self) -> None:
+        """After the findings, since a purge may have run while they were being worked out."""
+        carried = self._audit.findings.filter(profile_item__from_google=True)
+        carried.filter(profile_item__sync__purged=True).update(**BLANKED)
         judged = self._judged
         summaries = zip(self._syncs.values(), judged.comparisons, judged.unsaid, strict=True)
         for sync, rows, unsaid in summaries:
@@ -51,7 +56,7 @@ class JudgedProfile:
             values |= msgspec.to_builtins({"comparison": rows, "unstated": unsaid})
             same = ProfileSync.objects.filter(pk=sync.pk, purged=sync.purged)
             if not same.update(**values):
-                # Purged while it was being judged: this makes the purge come for it again.
+                # This makes the purge come for it again.
                 ProfileSync.objects.filter(pk=sync.pk).update(fetched_at=sync.fetched_at)
 
     def close(self, finding: Finding, *, same_basis: bool) -> tuple[Status, str] | None:
@@ -66,14 +71,23 @@ class JudgedProfile:
             return Status.NOT_RECHECKED, "Its Business Profile was not fetched in full."
         if doubt := self._closes_nothing_because or self._doubt(finding, sync, item):
             return Status.NOT_RECHECKED, doubt
-        lost_its_listing = earlier.sync.purged and not sync.fetched
-        if item is None or (
-            same_basis and earlier.sync.typed == sync.typed and not lost_its_listing
-        ):
+        if item is None or (same_basis and self._is_seen_alike(finding, earlier, sync, item)):
             return Status.FIXED, ""
         if finding.status_detail == JUDGED_DIFFERENTLY:
             return None
         return Status.NOT_RECHECKED, JUDGED_DIFFERENTLY
+
+    def _is_seen_alike(
+        self, finding: Finding, earlier: ProfileItem, sync: ProfileSync, item: ProfileItem
+    ) -> bool:
+        """If so, only a change to the listing, the site or a post can have ended the finding."""
+        file = self._files.get(item.file_id or 0)
+        # A photo cannot be edited at Google, but it can be served in a new encoding.
+        is_reencoded = finding.file and file and finding.file.image_id != file.image_id
+        lost_its_listing = earlier.sync.purged and not sync.fetched
+        if lost_its_listing or (is_reencoded and item.origin != Origin.POST):
+            return False
+        return earlier.sync.typed == sync.typed
 
     def _doubt(self, finding: Finding, sync: ProfileSync, item: ProfileItem | None) -> str:
         if finding.rule in self._seen.settings.disabled:

@@ -20,8 +20,12 @@ from auditor.pipeline.profile.locking import lock_corrections
 from auditor.pipeline.tally import tally
 
 KEPT_FOR = timedelta(days=29)  # the terms allow 30 calendar days
-REMOVED = "The details quoted content from Google, which is kept for 30 days at most."
-FETCH_AGAIN = "Run an audit, with the location linked, to fetch it again."
+BLANKED = {
+    "message": "The details quoted content from Google, which is kept for 30 days at most.",
+    "fix": "Run an audit, with the location linked, to fetch it again.",
+    "proposal": "",
+    "where": "",
+}
 
 
 def purge(now: datetime) -> None:
@@ -44,7 +48,7 @@ def _empty(sync: ProfileSync, cutoff: datetime) -> None:
     # Findings on uploads quote the listing. Later audits hold carried-over copies of all of them.
     findings = Finding.objects.filter(profile_item__sync=sync)
     audit_ids = {sync.audit_id, *findings.values_list("audit", flat=True).distinct()}
-    findings.update(message=REMOVED, fix=FETCH_AGAIN, proposal="", where="")
+    findings.update(**BLANKED)
     on_fetched = findings.filter(profile_item__from_google=True)
     if sync.location and sync.location.connection_id:
         on_fetched.update(file=None)  # they stay open for the next audit to follow
