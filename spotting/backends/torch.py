@@ -114,6 +114,4 @@ def _rung(length: int) -> int:
 
 
 def _padded(tensor: np.ndarray, height: int, width: int) -> np.ndarray:
-    """Repeats the edge, which disturbs a reading less than a border of grey does."""
-    margins = (0, 0), (0, height - tensor.shape[1]), (0, width - tensor.shape[2])
-    return np.pad(tensor, margins, mode="edge")
+    return np.pad(tensor, ((0, 0), (0, height - tensor.shape[1]), (0, width - tensor.shape[2])))
