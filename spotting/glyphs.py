@@ -38,8 +38,10 @@ def find_glyphs(pixels: np.ndarray, within: np.ndarray) -> Iterator[Glyphs]:
     """Under the mask: those darker than their surroundings, then those lighter."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
     surroundings = cv2.blur(grey, (31, 31))
-    for sign in (-1, 1):
-        contrast = cv2.subtract(*(grey, surroundings)[::sign])
+    for contrast, purify in (
+        (cv2.subtract(surroundings, grey), cv2.erode),
+        (cv2.subtract(grey, surroundings), cv2.dilate),
+    ):
         # Cutting at a share of the strongest ink nearby keeps blurred letters apart.
         strongest = cv2.dilate(contrast, np.ones((7, 7), np.uint8))
         ink = contrast > np.maximum(cv2.convertScaleAbs(strongest, alpha=0.4), MIN_CONTRAST)
@@ -59,7 +61,7 @@ def find_glyphs(pixels: np.ndarray, within: np.ndarray) -> Iterator[Glyphs]:
         counts = np.array([len(outlines[index]) for index in kept])
         starts = counts.cumsum() - counts
         # An outline's own pixels are part ground, so the colour is the purest beside them.
-        purest = (cv2.dilate if sign > 0 else cv2.erode)(pixels, np.ones((3, 3), np.uint8))
+        purest = purify(pixels, np.ones((3, 3), np.uint8))
         inks = purest[points[:, 1], points[:, 0]].astype(np.float32)
         yield Glyphs(
             boxes[kept, :2] + boxes[kept, 2:] / 2,

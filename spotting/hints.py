@@ -19,7 +19,7 @@ def crisp_edges(pixels: np.ndarray) -> np.ndarray:
 
 
 def is_soft(pixels: np.ndarray) -> bool:
-    return np.count_nonzero(crisp_edges(pixels)) < CRISP_PICTURE * pixels[..., 0].size
+    return bool(crisp_edges(pixels).mean() < CRISP_PICTURE)
 
 
 def is_flat(pixels: np.ndarray) -> bool:
@@ -57,7 +57,7 @@ def _hints(coarse: TextMap, pixels: np.ndarray, has_text: bool) -> np.ndarray:
         if label:
             left, top, right, bottom = _in_image(stats[label, :4], coarse)
             chosen[label] = crisp_edges(pixels[top:bottom, left:right]).mean() > CRISP_PATCH
-    return chosen[labels].view(np.uint8)
+    return chosen[np.asarray(labels, int)].view(np.uint8)
 
 
 def _in_image(rect: cv2.typing.Rect | np.ndarray, coarse: TextMap) -> Box:

@@ -194,7 +194,8 @@ def _standing(reading: Reading) -> tuple[float, float]:
 
 def without_rivals(readings: Sequence[Reading]) -> list[Reading]:
     """Of readings that cover the same text, the best."""
-    taken, kept = Territory(), []
+    taken = Territory()
+    kept: list[Reading] = []
     for reading in sorted(readings, key=_standing, reverse=True):
         if taken.share(reading.ribbon) < RIVAL_OVERLAP or _is_tucked_in(reading, kept):
             taken.claim(reading.ribbon)

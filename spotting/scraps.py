@@ -35,7 +35,7 @@ def worth_keeping(readings: Sequence[Reading], pixels: np.ndarray) -> list[bool]
 
 def without_guesses(line: Transcript) -> Transcript:
     """Drops words that are likelier wrong than right. Numbers stay, to be reviewed."""
-    kept = []
+    kept: list[int] = []
     for word in re.finditer(r"(\S+) ?", line.text):
         sure = line.confidences[slice(*word.span(1))].mean() > MIN_WORD_CONFIDENCE
         if sure or not word[1].isalpha():

@@ -69,7 +69,7 @@ def _cores(belief: np.ndarray, threshold: float) -> Iterator[np.ndarray]:
         left, top, width, height, area = boxes[label].tolist()
         if area >= 6:
             inside = labels[top : top + height, left : left + width] == label
-            yield cv2.findNonZero(inside.view(np.uint8)).reshape(-1, 2) + np.int32((left, top))
+            yield cv2.findNonZero(inside.view(np.uint8)).reshape(-1, 2) + np.array((left, top))
 
 
 def _lines(found: TextMap, core: np.ndarray, may_part: bool = True) -> Iterator[Candidate]:
