@@ -2,6 +2,7 @@ import auditor.models.searchable
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
+import uuid
 from django.conf import settings
 from django.db import migrations, models
 
@@ -50,6 +51,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Housekeeping',
+            fields=[
+                ('state', models.CharField(choices=[('held', 'Held'), ('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='waiting', max_length=10)),
+                ('lease', models.CharField(blank=True, default='', max_length=300)),
+                ('lease_until', models.DateTimeField(blank=True, null=True)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('id', models.PositiveSmallIntegerField(default=1, primary_key=True, serialize=False)),
+                ('keep_days', models.PositiveIntegerField(blank=True, null=True)),
+                ('due_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('finished_at', models.DateTimeField(blank=True, null=True)),
+            ],
+            options={
+                'abstract': False,
+            },
+        ),
+        migrations.CreateModel(
             name='Image',
             fields=[
                 ('digest', models.CharField(max_length=64, primary_key=True, serialize=False)),
@@ -68,6 +85,12 @@ class Migration(migrations.Migration):
                 ('attempts', models.PositiveSmallIntegerField(default=0)),
                 ('stage', models.CharField(choices=[('crawl', 'Crawling'), ('profile', 'Fetching the profile'), ('read', 'Reading images'), ('judge', 'Judging')], default='crawl', max_length=10)),
                 ('foreground', models.BooleanField(default=False)),
+                ('scheduled', models.BooleanField(default=False)),
+                ('recheck', models.BooleanField(default=False)),
+                ('rechecked', models.JSONField(blank=True, default=list)),
+                ('superseded', models.BooleanField(default=False)),
+                ('announced', models.BooleanField(default=False)),
+                ('cleared_at', models.DateTimeField(blank=True, null=True)),
                 ('options', models.JSONField(default=dict)),
                 ('version', models.CharField(default='', max_length=40)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
@@ -98,6 +121,20 @@ class Migration(migrations.Migration):
                 ('fixed_count', models.PositiveIntegerField(default=0)),
                 ('not_rechecked_count', models.PositiveIntegerField(default=0)),
                 ('previous', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='auditor.audit')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Channel',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('email', 'E-mail'), ('slack', 'Slack'), ('webhook', 'Webhook')], max_length=10)),
+                ('label', models.CharField(max_length=300)),
+                ('sealed_address', models.TextField(editable=False)),
+                ('sealed_secret', models.TextField(blank=True, editable=False)),
+                ('on_findings', models.BooleanField(default=True)),
+                ('on_trouble', models.BooleanField(default=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('client', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='channels', to='auditor.client')),
             ],
         ),
         migrations.CreateModel(
@@ -319,6 +356,7 @@ class Migration(migrations.Migration):
                 ('phone', models.CharField(blank=True, max_length=100)),
                 ('address', models.CharField(blank=True, max_length=500)),
                 ('country', models.CharField(blank=True, max_length=2)),
+                ('time_zone', models.CharField(blank=True, max_length=64)),
                 ('languages', models.JSONField(blank=True, default=list)),
                 ('keywords', models.JSONField(blank=True, default=list)),
                 ('max_pages', models.PositiveIntegerField(default=1000, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(100000)])),
@@ -333,6 +371,18 @@ class Migration(migrations.Migration):
                 ('client', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sites', to='auditor.client')),
                 ('current_audit', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='auditor.audit')),
                 ('latest_audit', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='auditor.audit')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Schedule',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('timetable', models.CharField(max_length=200)),
+                ('zone', models.CharField(max_length=64)),
+                ('next_run_at', models.DateTimeField(db_index=True)),
+                ('report_to', models.JSONField(blank=True, default=list)),
+                ('needs_approval', models.BooleanField(default=True)),
+                ('site', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='schedule', to='auditor.site')),
             ],
         ),
         migrations.CreateModel(
@@ -460,6 +510,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Delivery',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('held', 'Held'), ('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='waiting', max_length=10)),
+                ('lease', models.CharField(blank=True, default='', max_length=300)),
+                ('lease_until', models.DateTimeField(blank=True, null=True)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('uid', models.UUIDField(default=uuid.uuid4, editable=False)),
+                ('event', models.CharField(choices=[('findings.new', 'New serious findings'), ('audit.failed', 'Failed audit'), ('audit.blocked', 'Blocked audit'), ('test', 'Test'), ('report', 'Client report')], max_length=20)),
+                ('recipients', models.JSONField(blank=True, default=list)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('due_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('tries', models.PositiveSmallIntegerField(default=0)),
+                ('error', models.TextField(blank=True)),
+                ('approved_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('audit', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='deliveries', to='auditor.audit')),
+                ('channel', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='deliveries', to='auditor.channel')),
+            ],
+            options={
+                'indexes': [models.Index(fields=['state', 'due_at'], name='auditor_del_state_cbea2a_idx')],
+            },
+        ),
+        migrations.CreateModel(
             name='Export',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -512,6 +585,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='audit',
             index=models.Index(fields=['state'], name='auditor_aud_state_a54043_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='audit',
+            index=models.Index(condition=models.Q(('announced', False)), fields=['finished_at'], name='to_announce'),
         ),
         migrations.AddConstraint(
             model_name='audit',

@@ -1,3 +1,4 @@
+from auditor.models.alerts import Channel, Delivery
 from auditor.models.audits import Audit
 from auditor.models.clients import Client, Site
 from auditor.models.findings import Finding, Place, Track
@@ -15,6 +16,7 @@ from auditor.models.profiles import (
 )
 from auditor.models.rejudging import Rejudging
 from auditor.models.reports import Branding, Export, ReportNotes, ShareLink
+from auditor.models.schedules import Housekeeping, Schedule
 from auditor.models.triage import TriageStep
 from auditor.models.trials import Trial
 
@@ -22,12 +24,15 @@ __all__ = [
     "Attempt",
     "Audit",
     "Branding",
+    "Channel",
     "Client",
     "Correction",
+    "Delivery",
     "Export",
     "Finding",
     "GoogleConnection",
     "HostTurn",
+    "Housekeeping",
     "Image",
     "ImageFile",
     "ImageUse",
@@ -39,6 +44,7 @@ __all__ = [
     "Reading",
     "Rejudging",
     "ReportNotes",
+    "Schedule",
     "ShareLink",
     "Site",
     "Track",

@@ -14,6 +14,10 @@ class AuditQuerySet(WorkQuerySet["Audit"]):
     def done(self) -> Self:
         return self.filter(state=State.DONE)
 
+    def in_trend(self, shown: "Audit | None" = None) -> Self:
+        """An audit and its rechecks are one point: the last of them, or the one that is `shown`."""
+        return self.done().filter(Q(superseded=False) | Q(pk=shown and shown.pk))
+
 
 class Audit(Work):
     class Stage(models.TextChoices):
@@ -32,6 +36,13 @@ class Audit(Work):
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.CRAWL)
     # Run by a command, under that command's models and guard exceptions, and never by a worker.
     foreground = models.BooleanField(default=False)
+    scheduled = models.BooleanField(default=False)
+    # A recheck fetches a few pages, takes the rest over from the current audit, and supersedes it.
+    recheck = models.BooleanField(default=False)
+    rechecked = models.JSONField(default=list, blank=True)  # those pages' addresses
+    superseded = models.BooleanField(default=False)
+    announced = models.BooleanField(default=False)  # its alerts and its report have been queued
+    cleared_at = models.DateTimeField(null=True, blank=True)  # since then, only this row is whole
     options = models.JSONField(default=dict)  # the fields of crawler.plan.Plan that hold no secret
     version = models.CharField(max_length=40, default="")  # of altspot, when it began
     created_at = models.DateTimeField(default=timezone.now)
@@ -72,7 +83,10 @@ class Audit(Work):
     objects = AuditQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["state"])]
+        indexes = [
+            models.Index(fields=["state"]),
+            models.Index(fields=["finished_at"], condition=Q(announced=False), name="to_announce"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["site"],

@@ -1,11 +1,13 @@
 """An agency's clients and their sites."""
 
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from auditor.models.fields import seal, unseal
+from auditor.models.zones import zone_of
 from crawler.plan import DEFAULT_MAX_IMAGES, DEFAULT_MAX_PAGES, DEFAULT_RATE
 
 MOST_PAGES = 100_000
@@ -32,6 +34,7 @@ class Site(models.Model):
     phone = models.CharField(max_length=100, blank=True)
     address = models.CharField(max_length=500, blank=True)
     country = models.CharField(max_length=2, blank=True)
+    time_zone = models.CharField(max_length=64, blank=True)  # blank: the country's
     languages = models.JSONField(default=list, blank=True)
     keywords = models.JSONField(default=list, blank=True)
 
@@ -60,6 +63,10 @@ class Site(models.Model):
 
     def __str__(self) -> str:
         return self.url.partition("://")[2].rstrip("/")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or zone_of(self.country))
 
     @property
     def access(self) -> dict[str, Any]:
