@@ -14,6 +14,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from auditor.models import Site
+from auditor.models.zones import zone_named
 from crawler.addresses import origin_of, site_of, start_address
 
 MOST_ITEMS, LONGEST_ITEM = 500, 300
@@ -150,6 +151,7 @@ _TIDIERS: dict[str, Callable[[Any], Any]] = {
     "phone": _phone,
     "address": one_line,
     "country": _country,
+    "time_zone": zone_named,
     "languages": _languages,
     "keywords": lambda value: _items(value, _SEPARATOR),
     "include": lambda value: _items(value, r"[\r\n]"),

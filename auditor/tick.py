@@ -10,6 +10,7 @@ from auditor import tasks
 from auditor.exporting import tend_exports
 from auditor.pipeline import queues
 from auditor.pipeline.profile.purging import purge
+from auditor.pipeline.schedules import start_schedules
 from auditor.rejudging import resend_rejudging
 from auditor.trials import tend_trials
 from auditor.uploading import tend_uploads
@@ -28,6 +29,7 @@ def wake_workers(now: datetime) -> None:
 
 STEPS: tuple[Callable[[datetime], None], ...] = (
     queues.recover,
+    start_schedules,
     wake_workers,
     resend_rejudging,
     tend_exports,

@@ -104,4 +104,4 @@ def replaced_images(audit: Audit, previous: Audit) -> list[list[str]]:
 
 def _today(audit: Audit) -> date:
     """The audit's own day, so that judging it again later gives the same verdicts."""
-    return audit.created_at.date()
+    return audit.created_at.astimezone(audit.site.zone).date()
