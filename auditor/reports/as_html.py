@@ -13,6 +13,8 @@ from auditor.reports.document import contents
 from auditor.reports.palette import palette
 from auditor.reports.pictures import plain_picture
 
+MARGIN_MILLIMETRES = 16
+
 
 @dataclass(frozen=True, slots=True)
 class Report:
@@ -27,9 +29,9 @@ def render(audit: Audit, *, for_print: bool = False) -> Report:
         "main": palette(brand.colour),
         "accent": palette(brand.accent),
         "paper": brand.paper,
-        "footer": "".join(
-            f"\\{ord(character):06x}" for character in footer
-        ),  # cannot end the string
+        "margin": MARGIN_MILLIMETRES,
+        # Escaped throughout, so that no name can end the CSS string.
+        "footer": "".join(f"\\{ord(character):06x}" for character in footer),
     }
     style = render_to_string("reports/report.css", look)
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()

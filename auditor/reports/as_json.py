@@ -37,7 +37,7 @@ def write(audit: Audit, file: BinaryIO) -> None:
             "withheld_because": audit.unscored_because or None,
         },
         "caveats": [f"{one.headline} {one.text}" for one in caveats(audit)],
-        "notices": audit.notices,
+        "notices": [{key: one[key] for key in ("text", "leaves_gap")} for one in audit.notices],
     }
     unread = audit.files.exclude(reason__in=("", Reason.SPACER))
     lists: dict[str, Iterable[object]] = {

@@ -35,6 +35,9 @@ REDUCED_READING = Caveat(
     "misread words. To get the models, let the auditing machine reach huggingface.co or give it a "
     "folder of the PP-OCRv6 models, then audit again.",
 )
+PROFILE_GAP = Caveat(
+    "The Business Profile could not be checked in full.", "The findings cover only what was read."
+)
 BY_EXTENT: dict[str, Caveat] = {
     Audit.Extent.BLOCKED: Caveat(
         "The site blocked this audit.",
@@ -53,6 +56,8 @@ BY_EXTENT: dict[str, Caveat] = {
 
 def caveats(audit: Audit) -> list[Caveat]:
     found = [BY_EXTENT.get(audit.extent), REDUCED_READING if audit.reduced_reading else None]
+    if any(one.get("profile") and one["leaves_gap"] for one in audit.notices):
+        found.append(PROFILE_GAP)
     return [caveat for caveat in found if caveat]
 
 

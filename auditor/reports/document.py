@@ -1,13 +1,10 @@
 """Everything that the client report says, gathered in a fixed number of queries."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 from urllib.parse import unquote, urlsplit
-
-from rich.cells import cell_len, set_cell_size
 
 from auditor.models import Audit, Finding, ReportNotes
 from auditor.reports import caveats
@@ -21,10 +18,6 @@ from auditor.rules.frame import Edit, Need
 
 TREND_AUDITS = 12
 MOST_LOCATIONS = 6
-# What the owner's pages hold on US Letter, the shorter paper, in narrow characters and lines.
-LINE_LENGTH, MOST_NOTE_LINES, LONGEST_STORY = 95, 12, 320
-# Up to these, a page is set in larger type.
-ROOMY_SUMMARY_LINES, ROOMY_PRIORITIES = 5, 1100
 SCORES = {
     "accessibility": "How well the images work for people with disabilities.",
     "crawlability": "How well search engines can read and use the images.",
@@ -48,14 +41,9 @@ class Item:
 
     @property
     def story(self) -> str:
-        """The message, with why it matters unless it says so itself, as long as page two allows."""
+        """The message, with why it matters unless it says so itself."""
         message = self.finding.message
-        told = message if ", so " in message else f"{message} {self.explanation.why}"
-        if cell_len(told) <= LONGEST_STORY:
-            return told
-        if cell_len(message) <= LONGEST_STORY:
-            return message
-        return set_cell_size(message, LONGEST_STORY) + "…"
+        return message if ", so " in message else f"{message} {self.explanation.why}"
 
     @property
     def other_pages(self) -> int:
@@ -122,8 +110,6 @@ def contents(audit: Audit) -> dict[str, Any]:
         finding.pk: _item(finding, alike.get(finding.rule, 0))
         for finding in findings.filter(pk__in=chosen.ids())
     }
-    notes, warnings = ReportNotes.of(audit), caveats.caveats(audit)
-    leading = [items[group[0].pk].finding for group in chosen.priorities.groups]
 
     @cache
     def picture(pk: int) -> Picture | None:
@@ -143,11 +129,8 @@ def contents(audit: Audit) -> dict[str, Any]:
 
     return {
         "audit": audit,
-        "notes": notes,
-        "caveats": warnings,
-        "roomy_summary": lines_taken(notes) + 3 * len(warnings) <= ROOMY_SUMMARY_LINES,
-        "roomy_priorities": sum(cell_len(one.message + one.fix) for one in leading)
-        <= ROOMY_PRIORITIES,
+        "notes": ReportNotes.of(audit),
+        "caveats": caveats.caveats(audit),
         "unread_pages": caveats.unread_pages(audit),
         "unread_images": caveats.unread_images(audit),
         "notices": caveats.notices(audit),
@@ -165,10 +148,6 @@ def contents(audit: Audit) -> dict[str, Any]:
         "locations_left_out": len(locations[MOST_LOCATIONS:]),
         **_scores(audit),
     }
-
-
-def lines_taken(notes: str) -> int:
-    return sum(math.ceil(cell_len(line) / LINE_LENGTH) or 1 for line in notes.splitlines())
 
 
 def _item(finding: Finding, alike: int) -> Item:

@@ -13,10 +13,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from auditor import access, exporting, links
 from auditor.models import Audit, Branding, ReportNotes, ShareLink
 from auditor.reports import as_html
-from auditor.reports.document import LINE_LENGTH, MOST_NOTE_LINES, lines_taken
 from auditor.reports.formats import FORMATS
 from auditor.views.rendering import posted, signed_in
 
+LONGEST_NOTES, MOST_NOTE_LINES = 1200, 12  # what the report's first page has room for
 LINKS_LISTED = 50
 POLL_SECONDS = 2
 
@@ -25,14 +25,14 @@ class NotesForm(forms.Form):
     text = forms.CharField(
         label="Notes for the client",
         required=False,
-        max_length=LINE_LENGTH * MOST_NOTE_LINES,
+        max_length=LONGEST_NOTES,
         widget=forms.Textarea({"rows": 6}),
-        help_text=f"Printed on the first page. Up to {MOST_NOTE_LINES} lines, or about 180 words.",
+        help_text=f"Printed on the first page. Up to {LONGEST_NOTES:,} characters.",
     )
 
     def clean_text(self) -> str:
         text: str = self.cleaned_data["text"]
-        if lines_taken(text) > MOST_NOTE_LINES:
+        if len(text.splitlines()) > MOST_NOTE_LINES:
             raise forms.ValidationError(f"The first page has room for {MOST_NOTE_LINES} lines.")
         return text
 
