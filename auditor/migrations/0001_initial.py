@@ -314,7 +314,7 @@ class Migration(migrations.Migration):
                 ('engine', models.CharField(max_length=300)),
                 ('languages', models.CharField(blank=True, max_length=200)),
                 ('reduced', models.BooleanField(default=False)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ('search_text', auditor.models.searchable.SearchableText(blank=True)),
                 ('text', models.TextField(blank=True)),
                 ('packed_words', models.BinaryField(null=True)),

@@ -57,7 +57,7 @@ class Reading(models.Model):
     engine = models.CharField(max_length=300)
     languages = models.CharField(max_length=200, blank=True)
     reduced = models.BooleanField(default=False)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
     search_text = SearchableText(blank=True)
     text = models.TextField(blank=True)
     packed_words = models.BinaryField(null=True)

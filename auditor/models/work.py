@@ -5,8 +5,9 @@ import os
 import secrets
 import socket
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any, Self, TypeVar
 
@@ -15,9 +16,12 @@ from django.db import Error, connection, models, transaction
 from django.db.models import F
 from django.utils import timezone
 
+from auditor.outages import first_line, is_outage
+
 log = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 4
+HAND_BACK_RETRY_SECONDS = 0.25
 
 
 class State(models.TextChoices):
@@ -84,7 +88,8 @@ class Lease:
     """One worker's hold on rows of one kind, renewed for as long as its block runs.
 
     Rows still held when the block is interrupted go back to waiting. After an error they go back
-    too, with the attempt counted, so that work which keeps failing is given up.
+    too, with the attempt counted, so that work which keeps failing is given up. An outage, such as a
+    full disk, costs no attempt: the rows rest until the lease runs out, and are then tried again.
     """
 
     def __init__(self, rows: WorkQuerySet[Any]) -> None:
@@ -97,13 +102,15 @@ class Lease:
         self._renewer.start()
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
         self._ended.set()
         self._renewer.join()
-        if kind and issubclass(kind, Exception):
-            self.held().update(lease_until=timezone.now())
-        else:
-            self.held().settle(State.WAITING, attempts=0)
+        try:
+            self._hand_back(error)
+        except Error as failure:
+            if not is_outage(failure):
+                raise
+            threading.Thread(target=self._keep_handing_back, args=[error], daemon=True).start()
 
     def held(self) -> WorkQuerySet[Any]:
         return self._rows.filter(state=State.RUNNING, lease=self.token)
@@ -122,12 +129,26 @@ class Lease:
                 raise LeaseLost
             yield
 
+    def _hand_back(self, error: BaseException | None) -> None:
+        if is_outage(error):
+            self.held().update(attempts=F("attempts") - 1)
+        elif isinstance(error, Exception):
+            self.held().update(lease_until=timezone.now())
+        else:
+            self.held().settle(State.WAITING, attempts=0)
+
+    def _keep_handing_back(self, error: BaseException | None) -> None:
+        while True:
+            time.sleep(HAND_BACK_RETRY_SECONDS)
+            with suppress(Error), closing(connection):
+                return self._hand_back(error)
+
     def _keep_renewing(self) -> None:
         while not self._ended.wait(settings.LEASE_SECONDS / 4):
             try:
                 self.held().update(lease_until=_expiry())
             except Error as error:
-                log.warning("A lease could not be renewed: %s", error)
+                log.warning("A lease could not be renewed: %s", first_line(error))
             finally:
                 connection.close()
 
