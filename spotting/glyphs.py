@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -51,7 +52,7 @@ def find_glyphs(pixels: np.ndarray, within: np.ndarray) -> Iterator[Glyphs]:
         )
         if not contours:
             continue
-        outlines = [contours[index] for index in np.flatnonzero(nesting[0, :, 3] < 0)]
+        outlines = list(compress(contours, nesting[0, :, 3] < 0))
         boxes = np.array([cv2.boundingRect(outline) for outline in outlines])
         sizes = boxes[:, 2:].max(axis=1)
         kept = np.flatnonzero((sizes >= MIN_SIZE) & (sizes < max(grey.shape) / 3))

@@ -1,6 +1,7 @@
 """Reads candidate lines: once cheaply, and again only where there is doubt."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ ROOMY = 2.4
 TURN_BELOW = 0.88
 BREAK_EVEN, LOW_PENALTY = 0.7, 0.02
 EXTRA_END = 0.15  # in heights, for a letter that the map left out
+NUMBER = re.compile(r"\d(?:[-., ]?\d){2,}|[$£€]\d+")
 TALL = 1.4
 RIVAL_OVERLAP = 0.5
 
@@ -128,17 +130,20 @@ class Reader:
 
 
 def _doubt(reading: Reading) -> tuple[int, int, tuple[float, float]] | None:
-    """The run of words that holds a low crop's doubtful letters, if it is a small part."""
+    """The run of words that holds a low crop's numbers, or its doubtful letters if few."""
     line = reading.transcript
     if reading.view.rows == FULL_ROWS or reading.crowded or line.confidence < TURN_BELOW:
         return None
-    weak = [i for i in np.flatnonzero(line.confidences <= SURE) if line.text[i].isalnum()]
+    weak = [i for i in np.flatnonzero(line.confidences <= SURE).tolist() if line.text[i].isalnum()]
+    # A low crop can lose a repeated digit and stay sure, which would make a false fact.
+    digits = [index for number in NUMBER.finditer(line.text) for index in range(*number.span())]
+    weak = sorted(weak + digits)
     if not weak:
         return None
     first, last = line.text.rfind(" ", 0, weak[0]) + 1, (line.text + " ").find(" ", weak[-1])
     start = line.centres[first - 2 : first + 1 : 2].mean() if first else 0
     end = line.centres[last - 1 : last + 2 : 2].mean() if last < len(line.text) else 1
-    return (first, last, (start, end)) if end - start < 0.7 else None
+    return (first, last, (start, end)) if digits or end - start < 0.7 else None
 
 
 def _full(ribbon: Ribbon) -> View:
