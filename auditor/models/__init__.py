@@ -17,10 +17,12 @@ from auditor.models.profiles import (
 from auditor.models.rejudging import Rejudging
 from auditor.models.reports import Branding, Export, ReportNotes, ShareLink
 from auditor.models.schedules import Housekeeping, Schedule
+from auditor.models.tokens import ApiToken
 from auditor.models.triage import TriageStep
 from auditor.models.trials import Trial
 
 __all__ = [
+    "ApiToken",
     "Attempt",
     "Audit",
     "Branding",
