@@ -16,6 +16,7 @@ class Palette:
     """CSS colours."""
 
     plain: str  # as chosen, for bands and rules
+    on_plain: str  # black or white, for text on a band
     ink: str  # dark enough for text on white and on any tint, and for white text on it
     tint: str
 
@@ -26,7 +27,8 @@ def palette(chosen: str) -> Palette:
     darkest_tint = _mixed(BLACK, WHITE, TINT)
     shades = (_mixed(colour, BLACK, step / 50) for step in range(51))
     ink = next(one for one in shades if contrast_ratio(one, darkest_tint) >= LEAST_CONTRAST)
-    return Palette(_css(colour), _css(ink), _css(_mixed(colour, WHITE, TINT)))
+    on_plain = WHITE if contrast_ratio(colour, WHITE) >= LEAST_CONTRAST else BLACK
+    return Palette(_css(colour), _css(on_plain), _css(ink), _css(_mixed(colour, WHITE, TINT)))
 
 
 def _mixed(colour: Colour, other: Colour, share: float) -> Colour:

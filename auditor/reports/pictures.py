@@ -45,6 +45,23 @@ def plain_picture(webp: bytes, alt: str) -> Picture:
     return Picture(webp, *Pillow.open(io.BytesIO(webp)).size, alt)
 
 
+def on_white(content: bytes, long_side: int) -> bytes:
+    """A logo as a lossless WebP. Raises UnreadableImage."""
+    from spotting.decoding import decode
+
+    frame = decode(content).frames[0]
+    pixels = frame.pixels()[..., ::-1]
+    if frame.alpha is not None and frame.alpha.min() == 0:
+        # The decoder has chosen a backdrop for reading, which may be black.
+        backdrop = pixels.reshape(-1, 3)[frame.alpha.argmin()]
+        lightening = (255 - backdrop) * (1 - frame.alpha[..., None] / 255).astype("float32")
+        pixels = (pixels + lightening).clip(0, 255).round().astype("uint8")
+    picture, file = Pillow.fromarray(pixels), io.BytesIO()
+    picture.thumbnail((long_side, long_side))
+    picture.save(file, "WEBP", lossless=True)
+    return file.getvalue()
+
+
 def picture_of(file: ImageFile | None, use: ImageUse | None, *, outlined: bool) -> Picture | None:
     if not (file and file.image_id and previews.can_show(file)):
         return None

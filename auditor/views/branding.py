@@ -11,7 +11,7 @@ from django.urls import path
 from auditor import access
 from auditor.models import Branding
 from auditor.reports.palette import palette
-from auditor.reports.pictures import plain_picture
+from auditor.reports.pictures import on_white, plain_picture
 from auditor.views.rendering import posted
 from spotting.errors import UnreadableImage
 
@@ -42,14 +42,12 @@ class BrandingForm(forms.ModelForm):
         return _colour(self.cleaned_data["accent"])
 
     def clean_new_logo(self) -> bytes | None:
-        from spotting.decoding import preview
-
         if not (upload := self.cleaned_data["new_logo"]):
             return None
         if upload.size > MOST_LOGO_MEGABYTES * 1_000_000:
             raise forms.ValidationError(f"The logo is over {MOST_LOGO_MEGABYTES} MB.")
         try:
-            return preview(upload.read(), LOGO_SIDE)
+            return on_white(upload.read(), LOGO_SIDE)
         except UnreadableImage as error:
             raise forms.ValidationError(f"The logo could not be read. {error}") from None
 

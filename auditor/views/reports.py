@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from auditor import access, exporting, links
 from auditor.models import Audit, Branding, ReportNotes, ShareLink
+from auditor.models.work import State
 from auditor.reports import as_html
 from auditor.reports.formats import FORMATS
 from auditor.views.rendering import posted, signed_in
@@ -54,7 +55,7 @@ def reports(request: HttpRequest, audit_id: int) -> HttpResponse:
         ReportNotes.objects.update_or_create(audit=audit, defaults=notes.cleaned_data)
         messages.success(request, "Saved. The report and its links now carry these notes.")
         return redirect(request.path)
-    context = {"site": audit.site, "audit": audit}
+    context: dict[str, object] = {"site": audit.site, "audit": audit}
     if signed_in(request).may_change:
         # Those of earlier audits too, so that none is left open and forgotten.
         live = ShareLink.objects.live().filter(audit__site=audit.site).order_by("-pk")
@@ -127,7 +128,8 @@ def shared_report(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _finished(request: HttpRequest, audit_id: int, *, change: bool = False) -> Audit:
-    return get_object_or_404(access.audits(request.user, change=change).done(), pk=audit_id)
+    audits = access.audits(request.user, change=change)
+    return get_object_or_404(audits, pk=audit_id, state=State.DONE)
 
 
 def _report_response(audit: Audit) -> HttpResponse:

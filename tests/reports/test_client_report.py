@@ -161,7 +161,9 @@ def test_any_brand_colour_gives_readable_text(one, other):
     def levels(css):
         return tuple(int(pair, 16) for pair in re.findall(r"\w\w", css))
 
-    ink = levels(palette(f"#{one.hex()}").ink)
+    shades = palette(f"#{one.hex()}")
+    ink = levels(shades.ink)
 
+    assert contrast_ratio(levels(shades.on_plain), tuple(one)) >= 4.5
     assert contrast_ratio(ink, (255, 255, 255)) >= 4.5
     assert contrast_ratio(ink, levels(palette(f"#{other.hex()}").tint)) >= 4.5

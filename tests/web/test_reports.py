@@ -1,3 +1,4 @@
+import io
 from datetime import timedelta
 
 import pytest
@@ -5,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
+from PIL import Image
 
 from auditor.models import Branding, ReportNotes, ShareLink
 from tests.reports.support import OFFER, banner_audit
@@ -84,6 +86,18 @@ def test_a_logo_stays_until_it_is_removed(client):
 
     client.post("/branding/", LOOK | {"remove_logo": "on"})
     assert Branding.current().logo is None
+
+
+def test_a_pale_svg_logo_stands_on_white(client):
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">'
+    svg += b'<circle cx="4.5" cy="4.5" r="3" fill="#fe8"/></svg>'
+    client.force_login(person())
+
+    client.post("/branding/", LOOK | {"new_logo": SimpleUploadedFile("a.svg", svg)})
+
+    logo = Image.open(io.BytesIO(Branding.current().logo))
+    assert logo.getpixel((0, 0)) == (255, 255, 255)
+    assert logo.getpixel((logo.width // 2, logo.height // 2)) == (255, 238, 136)
 
 
 @pytest.mark.parametrize(

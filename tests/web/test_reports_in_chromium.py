@@ -38,8 +38,8 @@ def test_an_agency_brands_annotates_and_shares_a_report(visit):
 
     page = visit(link, None)
     expect(page.get_by_text("Banners are next.")).to_be_visible()
-    expect(page.locator("h1")).to_have_css(
-        "color", "rgb(255, 255, 255)"
+    expect(page.locator(".title")).to_have_css(
+        "background-color", "rgb(255, 230, 0)"
     )  # the policy lets it style
     check_page(page, "shared-report")
 
