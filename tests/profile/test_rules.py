@@ -7,6 +7,7 @@ from auditor.rules.evidence import Business, Role, RuleSettings
 from auditor.rules.profile.engine import judge_profile
 from auditor.rules.profile.photos import Entry
 from crawler.profile.records import Listing, Origin
+from spotting.results import Traits
 from tests.rules.builders import file, line, page, reading, site
 
 LISTING = Listing(
@@ -94,6 +95,16 @@ def test_a_neighbours_number_in_a_street_photo_is_never_an_accusation(doubt):
     assert {one.outcome for one in judged(sign).findings} == {"review"}
 
 
+@pytest.mark.parametrize(
+    ("name", "outcome"), [("Oak Dry Cleaners", "review"), ("Alder Bakery", "failed")]
+)
+def test_crisp_words_on_a_photo_fail_only_under_the_businesss_own_name(name, outcome):
+    on_a_photo = Traits(flat_share=0.3, palette_share=0.3)
+    image = file(reading=reading(name, "Call us on (212) 555-0190", traits=on_a_photo))
+
+    assert outcomes("fact-conflict", entry(image=image)) == [outcome]
+
+
 def test_a_street_sign_is_said_to_be_perhaps_someone_elses_and_nothing_more():
     sign = entry("Oak Cleaners", "Shirts $2.00", "Call (212) 555-0190", role=Role.SCENE)
 
@@ -147,7 +158,10 @@ def test_a_dish_at_another_price_or_a_business_card_is_not_left_unstated():
     [
         ([*MENU, "Pistachio croissant $4.80"], "Pistachio croissant"),
         (["20% off all pies", "every Tuesday"], "20% off all pies"),
-        (["Office catering", "Vegan platters", "Bread subscriptions"], "Vegan platters"),
+        (
+            ["Our services", "Office catering", "Vegan platters", "Bread subscriptions"],
+            "Vegan platters",
+        ),
     ],
 )
 def test_a_dish_an_offer_or_services_that_no_page_states_are_quoted(lines, quote):
@@ -155,6 +169,14 @@ def test_a_dish_an_offer_or_services_that_no_page_states_are_quoted(lines, quote
 
     assert (finding.outcome, quote in finding.message) == ("failed", True)
     assert "Sourdough" not in finding.message
+
+
+def test_a_greeting_is_no_service_and_a_bare_list_is_only_for_review():
+    thanks = entry("THANK YOU", "TO ALL OUR CUSTOMERS", "FOR TEN GREAT YEARS")
+    slogan = entry("Baked with love", "Order online")
+
+    assert raised("text-not-on-site", thanks, slogan) == []
+    assert outcomes("text-not-on-site", entry("Anna", "Marco", "Priya")) == ["review"]
 
 
 def test_nowhere_is_not_claimed_of_a_site_that_was_read_in_part():

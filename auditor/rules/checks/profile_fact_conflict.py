@@ -18,6 +18,7 @@ from crawler.profile.records import Origin
 
 MOST_QUOTED = 3
 MOST_COMPARED = 50  # of a kind; a site that states more is a directory of other people's
+PLAIN_GROUND = 0.6  # of the picture
 COMPARED = (Kind.PHONE, Kind.HOURS, Kind.ADDRESS, Kind.PRICE)
 
 
@@ -114,10 +115,21 @@ def _is_sure(photo: Photo, conflict: Conflict) -> bool:
         return False  # posts announce events, holidays and special prices
     if fact.kind is Kind.PRICE:
         return location.is_sole and not PROMOTION.search(fold(photo.derived(shown_by).text))
+    if _may_be_a_sign(photo):
+        return False
     if conflict.source.name != "the site":
         return True
     # Prose gives all sorts of times and addresses, and an unread page may give this number.
     return fact.kind is Kind.PHONE and photo.site.evidence.whole_site
+
+
+def _may_be_a_sign(photo: Photo) -> bool:
+    """A neighbour's sign, seen square on, is as crisp as a caption. Only the name can tell."""
+    reading = photo.file.reading
+    if reading is None or photo.file.chosen_role or names_the_business(photo):
+        return False
+    is_artwork = min(reading.traits.flat_share, reading.traits.palette_share) > PLAIN_GROUND
+    return not is_artwork and bool(photo.derived(shown_by).words)
 
 
 def _website(photo: Photo, shown: Shown) -> Iterator[Difference]:

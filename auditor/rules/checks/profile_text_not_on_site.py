@@ -12,7 +12,8 @@ def check(photo: Photo) -> Verdict:
         return PASSED
     nowhere = found.certain and photo.site.evidence.whole_site
     fault = "No page of the site states this" if nowhere else "This was not found on the site"
-    is_sure = nowhere and found.gap.is_plain and photo.derived(is_own_word)
+    is_plain = nowhere and found.surely_on_offer and found.gap.is_plain
+    is_sure = is_plain and photo.derived(is_own_word)
     remedy = photo.remedy("a current one")
     return Verdict(
         Outcome.FAILED if is_sure else Outcome.REVIEW,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from auditor.rules import gaps
 from auditor.rules.evidence import Role
 from auditor.rules.facts.finder import find_facts, label_words
-from auditor.rules.facts.kinds import Kind
+from auditor.rules.facts.kinds import Kind, cues
 from auditor.rules.matching import Copy, Gap, Phrase
 from auditor.rules.matching.elsewhere import SiteCopy
 from auditor.rules.matching.phrases import terms_of
@@ -22,6 +22,12 @@ from auditor.rules.subjects import Site
 FEWEST_SERVICES = 3  # lines; fewer are a name and a slogan
 # Whether these are right is the business of profile-fact-conflict.
 PARTICULARS = frozenset({Kind.PHONE, Kind.ADDRESS, Kind.EMAIL, Kind.HOURS})
+_HEADING = cues(
+    "menu services treatments we_(?:offer|do|provide) speciali[sz](?:e|ing) leistungen speisekarte "
+    "servicios prestations"
+)
+_PROSE = cues(r"we us our you your is are thanks? happy merry welcome ^(?:to|for|of|and|in|the)")
+_CALL_TO_ACTION = cues(r"[a-z]+_(?:now|today|online|here|more) sign_up")
 _WEB_ADDRESS = re.compile(r"www\.|\w\.(?:com|net|org)\b|@\w", re.IGNORECASE)
 
 
@@ -30,6 +36,7 @@ class Unstated:
     phrases: tuple[Phrase, ...]
     gap: Gap
     certain: bool  # False: not every page that might state them was tried
+    surely_on_offer: bool  # False: a list or a text that may be about something else
 
 
 def unstated_in(photo: Photo) -> Unstated | None:
@@ -50,7 +57,7 @@ def unstated_in(photo: Photo) -> Unstated | None:
     lacking = weight_of(term for phrase in missing for term in phrase.terms)
     noticeable = lacking >= NOTICEABLE * weight_of(whole.terms)
     if missing and (noticeable or any(phrase.paragraph in on_offer for phrase in missing)):
-        return Unstated(missing, gap, certain)
+        return Unstated(missing, gap, certain, _is_surely_on_offer(photo, phrases))
     return None
 
 
@@ -93,17 +100,27 @@ def _offers_something(photo: Photo, phrases: list[Phrase]) -> bool:
     is_a_list = photo.role is Role.DOCUMENT or photo.entry.category == "MENU"
     if not (is_a_list or photo.derived(is_own_word) or names_the_business(photo)):
         return False
-    if is_a_list or any(map(_is_on_offer, phrases)) or photo.derived(wanted_in):
+    if is_a_list or _is_surely_on_offer(photo, phrases):
         return True
-    return photo.role is not Role.SCENE and len(phrases) >= FEWEST_SERVICES
+    items = [phrase for phrase in phrases if not _PROSE.search(phrase.text)]
+    return photo.role is not Role.SCENE and len(items) >= FEWEST_SERVICES
+
+
+def _is_surely_on_offer(photo: Photo, phrases: list[Phrase]) -> bool:
+    is_headed = len(phrases) > FEWEST_SERVICES and _HEADING.search(fold(photo.reading.text))
+    return bool(is_headed or any(map(_is_on_offer, phrases)) or photo.derived(wanted_in))
 
 
 def _is_on_offer(phrase: Phrase) -> bool:
-    return bool(PROMOTION.search(fold(phrase.text)) or ROW_END.search(phrase.text))
+    return _promotes(phrase) or bool(ROW_END.search(phrase.text))
+
+
+def _promotes(phrase: Phrase) -> bool:
+    return bool(PROMOTION.search(_CALL_TO_ACTION.sub("", fold(phrase.text))))
 
 
 def _lacks_its_words(gap: Gap, phrase: Phrase) -> bool:
-    is_an_offer = PROMOTION.search(fold(phrase.text))
+    is_an_offer = _promotes(phrase)
     terms = [term for term in phrase.terms if is_an_offer or not is_number(term.token)]
     return bool(terms) and 2 * weight_of(gap.terms.intersection(terms)) > weight_of(terms)
 
