@@ -58,7 +58,7 @@ def find_glyphs(pixels: np.ndarray, within: np.ndarray) -> Iterator[Glyphs]:
         kept = np.flatnonzero((sizes >= MIN_SIZE) & (sizes < max(grey.shape) / 3))
         if not 0 < len(kept) <= MAX_GLYPHS:
             continue
-        points = np.concatenate([outlines[index][:, 0] for index in kept])
+        points = np.concatenate([outlines[index][:, 0] for index in kept], dtype=int)
         counts = np.array([len(outlines[index]) for index in kept])
         starts = counts.cumsum() - counts
         # An outline's own pixels are part ground, so the colour is the purest beside them.
