@@ -3,10 +3,14 @@
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from platformdirs import user_data_path
+
+KEY_FILE = "secret.key"
 
 
 def open_home() -> Path:
@@ -16,7 +20,7 @@ def open_home() -> Path:
 
 
 def secret_key(home: Path) -> str:
-    path = home / "secret.key"
+    path = home / KEY_FILE
     if not path.exists():
         # Linking a finished file lets two first starts agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
@@ -25,3 +29,26 @@ def secret_key(home: Path) -> str:
             os.fsync(draft.fileno())
             os.link(draft.name, path)
     return path.read_text().strip()
+
+
+def replace_secret_key(home: Path, key: str) -> None:
+    with written_whole(home / KEY_FILE) as file:
+        file.write(key.encode())
+
+
+@contextmanager
+def written_whole(path: Path, *, durably: bool = True) -> Iterator[IO[bytes]]:
+    """Replaces a file in one step, so that no reader, kill or full disk meets half of it.
+
+    Only its owner can read it. Durably means that it also outlasts a power cut.
+    """
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            if durably:
+                file.flush()
+                os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

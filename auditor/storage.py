@@ -1,14 +1,15 @@
 """Where image bytes and exports are kept on one machine."""
 
-import tempfile
 from pathlib import Path
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 
+from auditor.home import written_whole
+
 
 class WholeFileStorage(FileSystemStorage):
-    """Replaces a file in one step, so that no reader, kill or full disk meets half of it."""
+    """Saving under a name that is taken replaces that file, in one step."""
 
     def get_available_name(self, name: str, max_length: int | None = None) -> str:
         return name
@@ -16,11 +17,6 @@ class WholeFileStorage(FileSystemStorage):
     def _save(self, name: str, content: File) -> str:
         target = Path(self.path(name))
         target.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=target.parent, prefix=".draft-")
-        try:
-            with open(descriptor, "wb") as file:
-                file.writelines(content.chunks())
-            Path(draft).replace(target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        with written_whole(target, durably=False) as file:  # a damaged image shows by its hash
+            file.writelines(content.chunks())
         return name
