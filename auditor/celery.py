@@ -1,25 +1,51 @@
 """The Celery application."""
 
+import logging
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, Task
 from django.conf import settings
+
+from auditor.outages import first_line, is_outage
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "auditor.settings")
 
+log = logging.getLogger(__name__)
+
+# Sending must not hang on a broker that is away: the tick sends again.
+REDIS_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 3, "socket_timeout": 10}
+EMBEDDED_OPTIONS = {"connect_args": {"timeout": 30}}
+
+
+class PatientTask(Task):
+    """Logs an outage as the one line that it deserves."""
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        try:
+            return self.run(*arguments, **options)
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            log.warning("%s waits out an outage: %s", self.name, first_line(error))
+
+
 app = Celery(
     "altspot",
+    task_cls=PatientTask,
     include=[
         "auditor.tasks",
         "auditor.rejudging",
         "auditor.exporting",
         "auditor.uploading",
         "auditor.trials",
+        "auditor.alerts.delivering",
+        "auditor.housekeeping",
     ],
 )
 app.conf.update(
     broker_url=settings.BROKER_URL or f"sqla+sqlite:///{settings.BROKER_FILE}",
-    broker_transport_options={} if settings.BROKER_URL else {"connect_args": {"timeout": 30}},
+    broker_transport_options=REDIS_OPTIONS if settings.BROKER_URL else EMBEDDED_OPTIONS,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     task_default_queue="crawl",

@@ -1,10 +1,12 @@
 """Django's settings, read from the environment. docs/settings.md lists the variables."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import django
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from auditor.home import open_home, secret_key
 
@@ -50,16 +52,26 @@ DATABASES = {
         },
     }
 }
+if "postgresql" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 
 AUTH_USER_MODEL = "auditor.User"
 TIME_ZONE = "UTC"
 
 MEDIA_ROOT = HOME / "files"
-STORAGES = {
+STORAGES: dict[str, dict[str, object]] = {
     "default": {"BACKEND": "auditor.storage.WholeFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if S3_BUCKET := env.str("ALTSPOT_S3_BUCKET", ""):  # the AWS_ variables give its address and keys
+    if not find_spec("storages"):
+        raise ImproperlyConfigured("ALTSPOT_S3_BUCKET needs the s3 extra: pip install '.[s3]'.")
+    STORAGES["default"] = {
+        "BACKEND": "auditor.bucket.BucketStorage",
+        "OPTIONS": {"bucket_name": S3_BUCKET},
+    }
 
+METRICS_TOKEN = env.str("ALTSPOT_METRICS_TOKEN", "")
 LEASE_SECONDS = env.float("ALTSPOT_LEASE_SECONDS", 40)
 BROKER_FILE = HOME / "broker.sqlite3"
 BROKER_URL = env.str("CELERY_BROKER_URL", "")
@@ -67,7 +79,9 @@ BROKER_URL = env.str("CELERY_BROKER_URL", "")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {"format": "%(asctime)s %(levelname)s %(process)d %(name)s: %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"auditor": {"level": env.str("ALTSPOT_LOG_LEVEL", "INFO").upper()}},
@@ -91,6 +105,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 TEMPLATES = [
     {
@@ -132,6 +147,8 @@ if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_REDIRECT_EXEMPT = ["^health$", "^metrics$"]  # asked from beside the proxy
 
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "portfolio"
@@ -147,5 +164,5 @@ if HAS_MAIL_SERVER:
     globals().update(env.email_url("EMAIL_URL"))
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.str(
-    "ALTSPOT_EMAIL_FROM", f"altspot@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
+    "ALTSPOT_EMAIL_FROM", f"audits@{urlsplit(PUBLIC_URL).hostname or 'localhost'}"
 )

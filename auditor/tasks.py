@@ -1,10 +1,12 @@
 """What workers run. A message carries nothing: it tells a worker to look in the database.
 
 So one that is lost costs only the wait for the next tick, and one that comes twice finds no work.
+An audit's messages are dropped while a person awaits other work, which would else be behind a
+whole night of them.
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from time import monotonic
@@ -12,12 +14,13 @@ from typing import TYPE_CHECKING
 
 from celery import Task
 from django.utils import timezone
-from kombu.exceptions import OperationalError
 
 from auditor.celery import app
-from auditor.models import Audit, Site
+from auditor.models import Audit, Site, Trial
 from auditor.models.work import Lease, LeaseLost, State
+from auditor.outages import first_line
 from auditor.pipeline import queues
+from auditor.pipeline.rechecking import queue_recheck
 from auditor.pipeline.starting import queue_audit, stop
 from spotting.errors import SpotterUnavailable
 
@@ -38,17 +41,28 @@ def start_audit(site: Site) -> Audit:
     return audit
 
 
+def start_recheck(site: Site, urls: Iterable[str]) -> Audit:
+    """A full audit that is under way is returned in its place. Raises RecheckRefused."""
+    audit = queue_recheck(site, urls)
+    wake(advance_audit)
+    return audit
+
+
 def wake(task: Task) -> None:
     try:
         task.delay()
-    except OperationalError as error:
-        log.warning("The broker took no message, so the work waits for a tick: %s", error)
+    except Exception as error:  # each transport has errors of its own
+        log.warning(
+            "The broker took no message, so the work waits for a tick: %s", first_line(error)
+        )
 
 
 @app.task(queue="crawl")
 def advance_audit() -> None:
     from auditor.pipeline.stages import advance
 
+    if queues.errands_waiting():
+        return
     with suppress(LeaseLost), Lease(Audit.objects.all()) as lease:
         waiting = list(queues.audits_to_advance().values_list("pk", flat=True))
         claimed = next((pk for pk in waiting if lease.claim([pk])), None)
@@ -67,13 +81,16 @@ def advance_audit() -> None:
                 long_over() or (turn_over() and queues.audits_to_advance().exists())
             ),
         )
+        if done := Audit.objects.done().filter(pk=claimed).first():
+            counts = (done.pages_read, done.images_read, done.images_unread)
+            log.info("%s of %s is done: %d pages, %d images, %d unread", audit, audit.site, *counts)
     wake(advance_audit)
 
 
 @app.task(queue="spot")
 def read_images() -> None:
     audit = queues.audits_to_read().select_related("site").first()
-    if audit is None:
+    if audit is None or Trial.objects.waiting().exists():
         return
     Audit.objects.filter(pk=audit.pk).update(last_read_at=timezone.now())
     try:
@@ -96,7 +113,7 @@ def current_reader() -> "Reader":
 
 @lru_cache
 def _chosen_reader() -> tuple["Reader", Callable[[], bool]]:
-    """Runs in the child's first task: the parent must never touch CUDA, nor the web process ONNX."""
+    """Runs in the child's first task: the parent must not touch CUDA, nor the web process ONNX."""
     from auditor.pipeline.reading import Reader
     from spotting.engines import Options, choose_engine
 

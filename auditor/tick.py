@@ -4,10 +4,15 @@ import logging
 from collections.abc import Callable
 from datetime import datetime
 
+from django.conf import settings
 from django.db import close_old_connections
 
 from auditor import tasks
+from auditor.alerts.delivering import tend_alerts
+from auditor.broker import drop_delivered_messages
 from auditor.exporting import tend_exports
+from auditor.housekeeping import tend_housekeeping
+from auditor.outages import first_line, is_outage
 from auditor.pipeline import queues
 from auditor.pipeline.profile.purging import purge
 from auditor.pipeline.schedules import start_schedules
@@ -17,7 +22,7 @@ from auditor.uploading import tend_uploads
 
 log = logging.getLogger(__name__)
 
-TICK_SECONDS = 5
+TICK_SECONDS = min(5, settings.LEASE_SECONDS / 4)
 
 
 def wake_workers(now: datetime) -> None:
@@ -36,14 +41,23 @@ STEPS: tuple[Callable[[datetime], None], ...] = (
     tend_uploads,
     purge,
     tend_trials,
+    tend_alerts,
+    tend_housekeeping,
+    drop_delivered_messages,
 )
 
 
 def tick(now: datetime) -> None:
+    outage = ""
     for step in STEPS:
         try:
             step(now)
-        except Exception:
+        except Exception as error:
             # A database that is restarting, or one bad row, must not stop the clock.
-            log.exception("The tick could not %s.", step.__name__.replace("_", " "))
+            if is_outage(error):
+                outage = first_line(error)
+            else:
+                log.exception("The tick could not %s.", step.__name__.replace("_", " "))
             close_old_connections()
+    if outage:
+        log.warning("The tick waits out an outage: %s", outage)

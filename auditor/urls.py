@@ -19,4 +19,8 @@ urlpatterns = [
     path("", include("auditor.views.profile.locations")),
     path("", include("auditor.views.profile.google")),
     path("", include("auditor.views.trials")),
+    path("", include("auditor.views.importing")),
+    path("", include("auditor.views.api_pages")),
+    path("", include("auditor.api.urls")),
+    path("", include("auditor.views.monitoring")),
 ]

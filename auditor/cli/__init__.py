@@ -14,13 +14,17 @@ COMMANDS = {
     "demo": "audit the bundled demo site, then serve the dashboard",
     "audit": "audit one site",
     "spot": "read the text in image files",
+    "clients": "import clients and sites from a sheet",
     "serve": "run the dashboard, the workers and the schedules",
     "login-link": "print a one-time link for an administrator who cannot sign in",
+    "backup": "save the database, the images and the key in one file",
+    "restore": "load a backup into an empty installation",
+    "doctor": "check that everything an audit needs is working",
     "web": "run the dashboard alone",
     "worker": "run a worker alone",
     "tick": "run the schedules and the recovery of lost work alone",
 }
-WITHOUT_DATABASE = {"spot"}
+WITHOUT_DATABASE = {"spot", "doctor"}  # the doctor must also work when the database does not
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

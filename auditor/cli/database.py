@@ -9,10 +9,13 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import InterfaceError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from auditor.cli.errors import CommandError
+from auditor.outages import first_line
+
+MIGRATION_LOCK = int.from_bytes(b"altspot")
 
 
 def start_django() -> None:
@@ -26,11 +29,33 @@ def start_django() -> None:
 @contextmanager
 def migrated() -> Iterator[None]:
     try:
-        with (settings.HOME / "migrate.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        with _only_migrator():
+            if pending_migrations():
                 call_command("migrate", verbosity=0, skip_checks=True)
         yield
-    except OperationalError as error:
-        raise CommandError(f"The database failed: {str(error).splitlines()[0]}") from error
+    except (OperationalError, InterfaceError) as error:
+        raise CommandError(f"The database failed: {first_line(error)}") from error
+
+
+def pending_migrations() -> int:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if any(key[0] == "auditor" for key in loader.applied_migrations.keys() - loader.graph.nodes):
+        raise CommandError("A newer release of altspot has used this database: upgrade to it.")
+    return len(executor.migration_plan(loader.graph.leaf_nodes()))
+
+
+@contextmanager
+def _only_migrator() -> Iterator[None]:
+    """Containers that start together share a database, but perhaps no disk."""
+    if connection.vendor != "postgresql":
+        with (settings.HOME / "migrate.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+    try:
+        yield
+    finally:
+        connection.close()  # which lets go of the lock

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from django.conf import settings
 from django.db import connections
 
-from auditor import accounts
+from auditor import accounts, broker
 from auditor.cli import web
 from auditor.cli.engine import ready_engine
 from auditor.cli.errors import CommandError
@@ -32,12 +32,18 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 @contextmanager
-def sole_server(host: str, port: int) -> Iterator[None]:
+def nobody_else_serving() -> Iterator[None]:
     with (settings.HOME / "serve.lock").open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise CommandError(f"altspot is already serving {settings.HOME}.") from None
+        yield
+
+
+@contextmanager
+def sole_server(host: str, port: int) -> Iterator[None]:
+    with nobody_else_serving():
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             socket.create_server((host, port), family=family).close()
@@ -48,7 +54,7 @@ def sole_server(host: str, port: int) -> Iterator[None]:
 
 
 def serve(host: str, port: int) -> int:
-    _renew_broker()
+    broker.renew()
     commands = [
         ("web", "--host", host, "--port", str(port)),
         ("worker", "crawl"),
@@ -64,20 +70,6 @@ def serve(host: str, port: int) -> int:
             time.sleep(WATCH_SECONDS)
             supervisor.restart_ended()
     return 0
-
-
-def _renew_broker() -> None:
-    """The embedded broker never deletes a message, and none is worth keeping."""
-    if settings.BROKER_URL:
-        return
-    from auditor.celery import app
-
-    for file in settings.HOME.glob(f"{settings.BROKER_FILE.name}*"):
-        file.unlink()
-    # Several processes that each created its tables would collide.
-    with app.connection_for_write() as broker:
-        for queue in ("crawl", "spot"):
-            broker.default_channel.queue_declare(queue)
 
 
 def _wait_for(host: str, port: int) -> None:

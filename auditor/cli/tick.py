@@ -6,6 +6,7 @@ import time
 from django.utils import timezone
 
 from auditor.cli.supervisor import end_with_supervisor
+from auditor.heartbeat import beat
 from auditor.tick import TICK_SECONDS, tick
 
 
@@ -17,6 +18,7 @@ def run(arguments: argparse.Namespace) -> int:
     end_with_supervisor()
     while True:
         tick(timezone.now())
+        beat()
         if arguments.once:
             return 0
         time.sleep(TICK_SECONDS)

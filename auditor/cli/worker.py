@@ -2,13 +2,31 @@
 
 import argparse
 import os
+from typing import Any
 
+from celery import bootsteps
 from django.db import connections
 
 from auditor.cli.supervisor import end_with_supervisor
+from auditor.heartbeat import BEAT_SECONDS, beat
 
 # A crawl mostly waits on the network. One spot process already reads on several cores.
 PROCESSES = {"crawl": 3, "spot": 1}
+
+
+class Heartbeat(bootsteps.StartStopStep):
+    """Beats from the loop that takes messages, and so only while the broker is connected."""
+
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+    beating: Any = None
+
+    def start(self, consumer: Any) -> None:
+        beat()
+        self.beating = consumer.timer.call_repeatedly(BEAT_SECONDS, beat)
+
+    def stop(self, consumer: Any) -> None:
+        if self.beating:
+            self.beating.cancel()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     from auditor.celery import app
 
+    app.steps["consumer"].add(Heartbeat)
     connections.close_all()
     end_with_supervisor()
     worker = app.Worker(

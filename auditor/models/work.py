@@ -88,8 +88,8 @@ class Lease:
     """One worker's hold on rows of one kind, renewed for as long as its block runs.
 
     Rows still held when the block is interrupted go back to waiting. After an error they go back
-    too, with the attempt counted, so that work which keeps failing is given up. An outage, such as a
-    full disk, costs no attempt: the rows rest until the lease runs out, and are then tried again.
+    too, with the attempt counted, so that work which keeps failing is given up. An outage, as of
+    the disk, costs no attempt: the rows rest until the lease runs out, and are then tried again.
     """
 
     def __init__(self, rows: WorkQuerySet[Any]) -> None:

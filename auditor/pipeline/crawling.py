@@ -9,7 +9,7 @@ from django.utils import timezone
 from auditor.models import Audit, Place
 from auditor.models.findings import Status
 from auditor.models.work import Lease, State
-from auditor.pipeline.lending import SharedPacer, StoredHistory, open_desk
+from auditor.pipeline.lending import Desk, SharedPacer, StoredHistory, open_desk
 from auditor.pipeline.recording import Recorder
 from crawler.addresses import host_and_port
 from crawler.crawl import Crawl
@@ -32,7 +32,7 @@ def crawl(
         recorder = Recorder(audit, lease, history)
         pacer = SharedPacer(desk)
         with Crawl(plan_for(audit), history=history, pacer=pacer, checkpoint=checkpoint) as run:
-            finished = _follow(run, recorder, wake_reader, should_yield)
+            finished = _follow(run, recorder, desk, wake_reader, should_yield)
     if finished:
         audit.files.filter(state=State.HELD).settle(
             State.DONE, reason=Reason.LIMIT, detail="The crawl ended before it was fetched."
@@ -64,10 +64,12 @@ def allowed_hosts() -> frozenset[tuple[str, int]]:
 def _follow(
     run: Crawl,
     recorder: Recorder,
+    desk: Desk,
     wake_reader: Callable[[], None],
     should_yield: Callable[[], bool],
 ) -> bool:
     def flush(**values: object) -> None:
+        desk.raise_any_failure()
         if recorder.flush(pages_waiting=run.pages_waiting, last_turn_at=timezone.now(), **values):
             wake_reader()
 

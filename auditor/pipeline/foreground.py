@@ -1,5 +1,6 @@
 """Running one audit inside a command, with a thread in place of each kind of worker."""
 
+import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -7,11 +8,14 @@ from django.db import connection
 
 from auditor.models import Audit
 from auditor.models.work import Lease, LeaseLost, State
+from auditor.outages import first_line, is_outage
 from auditor.pipeline.queues import give_up_on_images
 from auditor.pipeline.reading import Reader
 from auditor.pipeline.stages import advance
 from auditor.pipeline.starting import stop
 from spotting.errors import SpotterUnavailable
+
+log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
 
@@ -20,12 +24,25 @@ def run_audit(audit: Audit, reader: Reader) -> None:
     """Returns when the audit has ended. An interruption leaves it ready to be resumed."""
     more, crawled, stopping = threading.Event(), threading.Event(), threading.Event()
 
+    def read() -> bool:
+        """An error in the spotter costs its images an attempt, as on a worker."""
+        try:
+            return reader.read(audit, should_stop=stopping.is_set)
+        except Exception as error:
+            if is_outage(error) or isinstance(error, SpotterUnavailable):
+                raise
+            if not audit.files.filter(state=State.RUNNING).settle(State.WAITING):
+                raise
+            log.warning("Reading failed: %s", first_line(error))
+            give_up_on_images()
+            return True
+
     def keep_reading() -> None:
         try:
             while not stopping.is_set():
                 last_round = crawled.is_set()
                 more.clear()
-                if not reader.read(audit, should_stop=stopping.is_set):
+                if not read():
                     if last_round:
                         return
                     more.wait(POLL_SECONDS)

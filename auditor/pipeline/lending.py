@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-from django.db import connections, transaction
+from django.db import Error, connections, transaction
 from django.db.models import F
 from django.db.models.functions import Greatest
 from msgspec import convert
@@ -23,9 +23,19 @@ class Desk:
 
     def __init__(self, thread: ThreadPoolExecutor) -> None:
         self._thread = thread
+        self._failure: Error | None = None
 
     def ask(self, query: Callable[[], T]) -> T:
-        return self._thread.submit(query).result()
+        try:
+            return self._thread.submit(query).result()
+        except Error as error:
+            self._failure = error
+            raise
+
+    def raise_any_failure(self) -> None:
+        """The crawl blames any error on the address in hand, and that must never be stored."""
+        if self._failure:
+            raise self._failure
 
 
 @contextmanager

@@ -3,8 +3,9 @@
 from enum import Enum, auto
 
 from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
 
-from auditor.models import ShareLink
+from auditor.models import ApiToken, ShareLink
 from tests.support.trials import finished_trial
 
 
@@ -19,6 +20,8 @@ class Who(Enum):
 
 # By the route's name, with its namespace.
 ROUTES = {
+    "health": Who.ANYONE,
+    "metrics": Who.ADMINISTRATORS,  # or whoever has ALTSPOT_METRICS_TOKEN
     "sign-in": Who.ANYONE,
     "sign-out": Who.SIGNED_IN,
     "set-up": Who.ANYONE,
@@ -79,10 +82,47 @@ ROUTES = {
     "trial": Who.CLIENT_STAFF,
     "trial-preview": Who.CLIENT_STAFF,
     "delete-trial": Who.CLIENT_STAFF,
+    "import-clients": Who.ADMINISTRATORS,
+    "api-tokens": Who.SIGNED_IN,
+    "revoke-token": Who.CLIENT_STAFF,  # as for a trial
+    "api-reference": Who.ANYONE,
+    "api:clients": Who.SIGNED_IN,
+    "api:sites": Who.SIGNED_IN,
+    "api:client": Who.CLIENT_READERS,
+    "api:site": Who.CLIENT_READERS,
+    "api:audits": Who.CLIENT_READERS,
+    "api:audit": Who.CLIENT_READERS,
+    "api:coverage": Who.CLIENT_READERS,
+    "api:pages": Who.CLIENT_READERS,
+    "api:images": Who.CLIENT_READERS,
+    "api:export": Who.CLIENT_READERS,
+    "api:findings": Who.CLIENT_READERS,
+    "api:finding": Who.CLIENT_READERS,
+    "api:finding-pages": Who.CLIENT_READERS,
+    "api:add-site": Who.CLIENT_STAFF,
+    "api:assignees": Who.CLIENT_STAFF,
+    "api:secrets": Who.CLIENT_STAFF,
+    "api:cancel-audit": Who.CLIENT_STAFF,
+    "api:undo": Who.CLIENT_STAFF,
+    "api:spotting": Who.CLIENT_STAFF,
+    "api:spottings": Who.STAFF,
+    "api:openapi": Who.ANYONE,
+    "api:unknown": Who.ANYONE,
 }
 
 # Arguments for the test client's POST, PUT and PATCH, if a route checks its body before its user.
-BODIES = {}
+BODIES = {
+    f"api:{name}": {"data": body, "content_type": "application/json"}
+    for name, body in {
+        "clients": {"name": "Intruder"},
+        "client": {"name": "Intruder"},
+        "add-site": {"url": "intruder.example"},
+        "site": {"phone": "555 0100"},
+        "secrets": {"user": "intruder"},
+        "findings": {"ids": [1], "decision": "accepted"},
+        "finding": {"decision": "accepted"},
+    }.items()
+}
 
 # What anyone may write to, since it holds their own sign-in and nothing of a client's.
 OWN_TABLES = {"django_session", "auditor_attempt"}
@@ -102,6 +142,7 @@ def arguments(audit):
         "location_id": audit.site.locations.create(typed={"name": audit.site.client.name}).pk,
         # It has no token, so nothing can be asked of Google with it.
         "connection_id": audit.site.client.people.first().google_connections.create().pk,
+        "token_id": _token_of(audit.site.client.people.first()).pk,
         "token": "not-a-real-token",
         "uidb64": "MQ",
         "extension": "csv",
@@ -109,9 +150,16 @@ def arguments(audit):
     }
 
 
+def _token_of(user):
+    ApiToken.objects.issue(user, str(user)[:100])
+    return user.api_tokens.latest("pk")
+
+
 def headers(user):
     """What proves who the user is, besides the session's cookie."""
-    return {}
+    secret = ApiToken.objects.issue(user, "Tests")
+    user.api_tokens.update(used_at=timezone.now())  # so that no request has that to write
+    return {"Authorization": f"Bearer {secret}"}
 
 
 def every_route(patterns=None, namespace="", captured=()):
