@@ -1,0 +1,1 @@
+"""Importing clients and sites: `sheets`, then `columns` and `cells`, then `storing`."""
