@@ -11,7 +11,7 @@ from auditor.models.findings import RAISED, Status
 from auditor.reports.explanations import DISPUTES_WORDS
 
 PRIORITIES = 5
-MOST_ALIKE = 2  # among the priorities, while there are other serious things to show
+MOST_ALIKE = 2  # among the priorities, while other rules have findings as severe
 MOST_IMAGES = 25
 MOST_FOR_AN_IMAGE = 4
 MOST_TO_REVIEW = 10
@@ -88,7 +88,8 @@ def grouped(findings: Iterable[Brief], key: Callable[[Brief], Any]) -> list[list
 def _priorities(failed: list[Brief]) -> Section:
     worst = [first for first, *_ in grouped(failed, lambda one: one.task)]
     repeats = {one for alike in grouped(worst, lambda one: one.rule) for one in alike[MOST_ALIKE:]}
-    varied = sorted(worst, key=lambda one: (one.severity == Finding.Severity.LOW, one in repeats))
+    severities = Finding.Severity.values
+    varied = sorted(worst, key=lambda one: (severities.index(one.severity), one in repeats))
     chosen = set(varied[:PRIORITIES])
     return Section([[one] for one in worst if one in chosen], len(failed))
 

@@ -14,6 +14,8 @@ from benchmarks import portfolio_data
 from tests.reports.support import OFFER, banner_audit, written
 from tests.rules.builders import SITE, page, reading, use
 from tests.support.audits import banner, make_site, stored_audit
+from tests.support.commands import Installation
+from tests.support.servers import serving_folder
 
 pytestmark = pytest.mark.django_db
 
@@ -105,3 +107,13 @@ def test_a_missing_browser_is_a_one_line_cause(monkeypatch):
 
     with pytest.raises(ExportError, match=r"^The PDF needs a browser\. .*not a program\.$"):
         written(banner_audit(), "pdf")
+
+
+def test_the_command_finds_the_browser_missing_before_it_crawls(tmp_path):
+    altspot = Installation(tmp_path / "home", None, ALTSPOT_CHROMIUM="/no/such/browser")
+
+    with serving_folder(tmp_path) as address:
+        done = altspot.run("audit", address, "--pdf", tmp_path / "report.pdf")
+
+    assert done.returncode == 2 and "A PDF is printed by Chromium" in done.stderr.splitlines()[-1]
+    assert altspot.rows("SELECT id FROM auditor_audit") == []
