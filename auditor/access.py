@@ -37,9 +37,11 @@ def sites(user: Visitor, *, change: bool = False) -> QuerySet[Site]:
     return within_reach(rows, user, "client", change=change)
 
 
-def audits(user: Visitor, *, change: bool = False) -> QuerySet[Audit]:
+def audits(user: Visitor, *, change: bool = False, cleared: bool = False) -> QuerySet[Audit]:
+    """Unless asked for, without those that retention has cleared: they would look clean."""
     rows = Audit.objects.select_related(*(f"site__{name}" for name in _OF_A_SITE))
     rows = rows.defer(*_bulky("", "site__current_audit__", "site__latest_audit__"))
+    rows = rows if cleared else rows.filter(cleared_at=None)
     return within_reach(rows, user, "site__client", change=change)
 
 
@@ -51,8 +53,8 @@ def site_or_404(user: Visitor, pk: int, *, change: bool = False) -> Site:
     return get_object_or_404(sites(user, change=change), pk=pk)
 
 
-def audit_or_404(user: Visitor, pk: int, *, change: bool = False) -> Audit:
-    return get_object_or_404(audits(user, change=change), pk=pk)
+def audit_or_404(user: Visitor, pk: int, *, change: bool = False, cleared: bool = False) -> Audit:
+    return get_object_or_404(audits(user, change=change, cleared=cleared), pk=pk)
 
 
 def staff_or_404(user: Visitor) -> User:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from auditor.models import Audit, Finding, ImageUse, Page, Place
 from auditor.models.findings import Status
+from auditor.pipeline.coverage import NO_IMAGE_MISSED
 from auditor.rules.evidence import SiteEvidence
 from auditor.rules.recheck import Recheck
 from crawler.events import Reason
@@ -65,6 +66,10 @@ class Closer:
     def _doubt(self, finding: Finding) -> str:
         if finding.rule in self._seen.settings.disabled:
             return "Its rule is switched off."
+        if self._audit.recheck:
+            pages = self.pages_of(finding)
+            if not pages or not pages.issubset(self._audit.rechecked):
+                return finding.status_detail or "The recheck did not cover all of it."
         for place in self._places[finding.pk]:
             page = self._page_now(place.page)
             if page is None:
@@ -78,7 +83,17 @@ class Closer:
             recheck = self._recheck(page.pk)
             if not recheck.could_check(finding.rule, finding.task, was_rendered=was_rendered):
                 return f"The rule could not be applied on {place.page}. {page.detail}".strip()
+            if recheck.left_unmeasured(finding.rule, finding.task) and _was_measured(place):
+                return f"The image's size on {place.page} was not measured this time."
+            if not recheck.shows(finding.task) and self._has_new_unread_image(page, place):
+                return f"An image on {place.page} was not read, and may be the same one."
         return ""
+
+    def _has_new_unread_image(self, page: _PageNow, place: _EarlierPlace) -> bool:
+        if not (unread := self._unread_on.get(page.pk)):
+            return False
+        then = ImageUse.objects.filter(page__uses=place.use).values_list("file__url", flat=True)
+        return not unread.issubset(then)
 
     def _stands_unchanged(self, finding: Finding) -> bool:
         if finding.file is None:
@@ -109,6 +124,14 @@ class Closer:
         return {_loosely(url): page for url, page in self._pages.items() if not page.reason}
 
     @cached_property
+    def _unread_on(self) -> dict[int, set[str]]:
+        files = self._audit.files.exclude(reason__in=("", *NO_IMAGE_MISSED))
+        unread = defaultdict(set)
+        for page, url in ImageUse.objects.filter(file__in=files).values_list("page", "file__url"):
+            unread[page].add(url)
+        return unread
+
+    @cached_property
     def _places(self) -> dict[int, list[_EarlierPlace]]:
         rows = Place.objects.filter(finding__audit=self._audit.previous_id).values_list(
             "finding", "use", "use__page__url", "use__page__rendered", "use__name"
@@ -117,6 +140,11 @@ class Closer:
         for finding, *place in rows.iterator():
             places[finding].append(_EarlierPlace(*place))
         return places
+
+
+def _was_measured(place: _EarlierPlace) -> bool:
+    use = ImageUse.objects.select_related("page").get(pk=place.use).record()
+    return bool(use.desktop_size or use.phone_size)
 
 
 def _loosely(url: str) -> str:

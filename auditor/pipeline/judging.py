@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from django.db import transaction
 from django.utils import timezone
 
-from auditor.models import Audit, ImageFile, Site
+from auditor.models import Audit, ImageFile, ReportNotes, Site
 from auditor.models.bulk import BATCH
 from auditor.models.work import Lease, State
 from auditor.pipeline import coverage, evidence
@@ -25,6 +25,10 @@ def judge_audit(audit: Audit, lease: Lease) -> None:
     def finish() -> None:
         lease.held().settle(State.DONE, finished_at=timezone.now(), previous=audit.previous)
         Site.objects.filter(pk=audit.site_id).update(current_audit=audit)
+        if audit.recheck and audit.previous:
+            Audit.objects.filter(pk=audit.previous.pk).update(superseded=True)
+            if notes := ReportNotes.of(audit.previous):
+                ReportNotes.objects.create(audit=audit, text=notes)
 
     _judge(audit, lease.writing, finish)
 
@@ -53,7 +57,10 @@ def _judge(
     profile = JudgedProfile(audit, files, seen, covered.closes_nothing_because)
     judgement = profile.added_to(judge(seen))
     audit.subjects = judgement.subjects
-    ledger = Ledger(audit, files, seen, judgement, covered.closes_nothing_because, profile)
+    # A recheck closes findings on its own pages alone, and keeps only those that it read in full.
+    vetted = audit.recheck and not covered.reduced_reading
+    doubt = "" if vetted else covered.closes_nothing_because
+    ledger = Ledger(audit, files, seen, judgement, doubt, profile)
     with writing():
         Audit.objects.filter(pk=audit.pk).update(
             subjects=audit.subjects, replaced_images=audit.replaced_images, **values

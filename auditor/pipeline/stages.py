@@ -10,6 +10,7 @@ from auditor.models.work import Lease, State
 from auditor.pipeline.crawling import crawl
 from auditor.pipeline.judging import judge_audit
 from auditor.pipeline.profile.syncing import sync_profile
+from auditor.pipeline.rechecking import RecheckRefused, take_over
 from auditor.pipeline.starting import stop
 from crawler.events import Reason
 
@@ -22,10 +23,10 @@ def advance(
         if audit.stage == Audit.Stage.CRAWL:
             if not crawl(audit, lease, wake_reader=wake_reader, should_yield=should_yield):
                 return
-            if not audit.pages_read:
+            if not (audit.pages_read or audit.recheck):
                 stop(audit, State.FAILED, _why_no_page(audit))
                 return
-            _enter(audit, lease, Audit.Stage.PROFILE)
+            _enter(audit, lease, Audit.Stage.READ if audit.recheck else Audit.Stage.PROFILE)
         if audit.stage == Audit.Stage.PROFILE:
             if not sync_profile(audit, lease, wake_reader=wake_reader, should_yield=should_yield):
                 return
@@ -33,9 +34,11 @@ def advance(
         if audit.stage == Audit.Stage.READ:
             if audit.files.unfinished().exists():
                 return
+            if audit.recheck:
+                take_over(audit, lease)
             _enter(audit, lease, Audit.Stage.JUDGE)
         judge_audit(audit, lease)
-    except SecretUnreadable as error:
+    except (SecretUnreadable, RecheckRefused) as error:
         stop(audit, State.FAILED, str(error))
 
 

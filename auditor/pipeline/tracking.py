@@ -8,7 +8,7 @@ import msgspec
 
 from auditor.models import Audit, Finding, ImageFile, ImageUse, Place, Track
 from auditor.models.bulk import BATCH, batches, insert_rows
-from auditor.models.findings import Status
+from auditor.models.findings import RAISED, Status
 from auditor.pipeline.closing import Closer
 from auditor.pipeline.profile.judging import JudgedProfile
 from auditor.rules import findings as judged
@@ -17,6 +17,8 @@ from auditor.rules.evidence import SiteEvidence
 COPIED = ("rule", "outcome", "severity", "rank", "task", "fingerprint")
 WORDING = ("message", "fix", "proposal", "where")
 RELATED = ("track", "file", "profile_item__sync__location")
+
+Looks = tuple[str, str]  # a rule, and the fingerprint of an image's words and name
 
 
 @dataclass(slots=True)
@@ -54,11 +56,16 @@ class Ledger:
             for pk, url, position in uses.values_list("pk", "page__url", "position").iterator()
         }
         raised = [self._raised(finding) for finding in judgement.findings]
+        self._renamed: dict[int, str] = {}  # new keys for tracks whose image has a new address
         self._entries = raised + self._carried(raised, closes_nothing_because)
 
     def store(self) -> None:
         audit, site = self._audit, self._audit.site
         known = set(site.tracks.values_list("key", flat=True))
+        for pk, key in self._renamed.items():
+            if key not in known:
+                Track.objects.filter(pk=pk).update(key=key)
+                known.add(key)
         Track.objects.bulk_create(
             [Track(site=site, key=entry.key) for entry in self._entries if entry.key not in known],
             batch_size=BATCH,
@@ -112,7 +119,7 @@ class Ledger:
         return _Entry(found.key, finding, use_ids, pages)
 
     def _carried(self, raised: list[_Entry], closes_nothing_because: str) -> list[_Entry]:
-        """Marks the findings that are still open, and returns those that this audit did not raise."""
+        """Marks the findings that are still open, and returns those that were not raised again."""
         if self._audit.previous is None:
             return []
         by_key = {entry.key: entry for entry in raised}
@@ -120,11 +127,17 @@ class Ledger:
         for entry in raised:
             by_fault[entry.finding.rule, entry.finding.task].append(entry)
         closer = Closer(self._audit, self._seen, closes_nothing_because)
-        outstanding = self._audit.previous.findings.exclude(status=Status.FIXED)
+        findings = self._audit.previous.findings.select_related(*RELATED).order_by("pk")
+        outstanding = list(findings.exclude(status=Status.FIXED))
+        moved = _by_looks(raised, known={earlier.track.key for earlier in outstanding})
         carried = []
-        for earlier in outstanding.select_related(*RELATED).order_by("pk"):
-            if entry := by_key.get(earlier.track.key):
-                entry.finding.status = Status.OPEN
+        for earlier in outstanding:
+            # A recheck amends its audit, so what was new there is still new.
+            amended = self._audit.recheck and earlier.status in RAISED
+            still = earlier.status if amended else Status.OPEN
+            entry = by_key.get(earlier.track.key) or self._moved(earlier, moved, closer)
+            if entry:
+                entry.finding.status = still
                 entry.use_ids += closer.uses_out_of_sight(earlier)
                 continue
             # Another alt that fails the same rule in the same place is the same fault, not a fix.
@@ -134,13 +147,34 @@ class Ledger:
                     entry.finding.status = Status.OPEN
                 continue
             file = earlier.file and self._files.get(earlier.file.url, earlier.file)
-            close = self._profile.close if earlier.profile_item else closer.close
+            of_profile = earlier.profile_item and not self._audit.recheck
+            close = self._profile.close if of_profile else closer.close
             if closed := close(earlier, same_basis=earlier.basis == self._basis(file)):
-                use_ids = list(earlier.places.order_by("pk").values_list("use", flat=True))
-                earlier.pk, earlier.audit = None, self._audit
                 earlier.status, earlier.status_detail = closed
-                carried.append(_Entry(earlier.track.key, earlier, use_ids))
+                carried.append(self._copied(earlier))
+        if self._audit.recheck:
+            fixed = findings.filter(status=Status.FIXED)
+            carried += [self._copied(one) for one in fixed if one.track.key not in by_key]
         return carried
+
+    def _moved(
+        self, earlier: Finding, moved: dict[Looks, list[_Entry]], closer: Closer
+    ) -> _Entry | None:
+        """The same fault on the same picture, whose address has had a hash or stamp changed."""
+        candidates = moved.get(_looks(earlier), []) if earlier.file else []
+        for entry in candidates:
+            assert earlier.file and entry.finding.file
+            alike = earlier.file.text or earlier.file.image_id == entry.finding.file.image_id
+            if alike and entry.pages & closer.pages_of(earlier):
+                candidates.remove(entry)
+                self._renamed[earlier.track_id] = entry.key
+                return entry
+        return None
+
+    def _copied(self, earlier: Finding) -> _Entry:
+        use_ids = list(earlier.places.order_by("pk").values_list("use", flat=True))
+        earlier.pk, earlier.audit = None, self._audit
+        return _Entry(earlier.track.key, earlier, use_ids)
 
     def _basis(self, file: ImageFile | None) -> str:
         """Everything on our side that a verdict on this file rests on."""
@@ -148,3 +182,15 @@ class Ledger:
         correction = self._corrections.get(file.image_id or "") if file else None
         parts = msgspec.json.encode((self._audit.version, engine, correction))
         return hashlib.blake2b(self._settings + parts, digest_size=12).hexdigest()
+
+
+def _by_looks(raised: list[_Entry], known: set[str]) -> dict[Looks, list[_Entry]]:
+    unknown = defaultdict(list)
+    for entry in raised:
+        if entry.key not in known and entry.finding.file and entry.finding.file.image_id:
+            unknown[_looks(entry.finding)].append(entry)
+    return unknown
+
+
+def _looks(finding: Finding) -> Looks:
+    return finding.rule, finding.fingerprint

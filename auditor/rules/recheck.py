@@ -8,6 +8,8 @@ from auditor.rules.subjects import Image, Site, Subject
 from auditor.rules.survey import NO_FILE, UNREAD
 from crawler.records import Page
 
+BY_SIZE = ("wrong-size", "text-too-small")
+
 
 class Recheck:
     """One page as this audit read it, to be asked about each earlier finding on it."""
@@ -38,6 +40,16 @@ class Recheck:
         if task not in self._subjects:
             return self._page.rendered_copy is not None or not was_rendered
         return all(_had_enough(rule, subject) for subject in self._subjects[task])
+
+    def shows(self, task: str) -> bool:
+        return task in self._subjects
+
+    def left_unmeasured(self, rule_id: str, task: str) -> bool:
+        """Whether the rule goes by the size that the image is shown at, and had only a guess."""
+        uses = (subject.use for subject in self._subjects.get(task, ()))
+        return rule_id in BY_SIZE and any(
+            not (use.desktop_size or use.phone_size or use.variants) for use in uses
+        )
 
 
 def _had_enough(rule: Rule, subject: Subject) -> bool:

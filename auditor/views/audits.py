@@ -46,9 +46,11 @@ def cancel(request: HttpRequest, audit_id: int) -> HttpResponse:
 
 @require_safe
 def audit_page(request: HttpRequest, audit_id: int) -> HttpResponse:
-    audit = access.audit_or_404(request.user, audit_id)
+    audit = access.audit_or_404(request.user, audit_id, cleared=True)
     if audit.unfinished:
         return render(request, "audits/running.html", _progress(audit))
+    if audit.cleared_at:
+        return render(request, "audits/cleared.html", {"site": audit.site, "audit": audit})
     context = {
         "site": audit.site,
         "audit": audit,
@@ -67,7 +69,8 @@ def progress(request: HttpRequest, audit_id: int) -> HttpResponse:
     if audit.unfinished:
         return render(request, "audits/progress.html", _progress(audit))
     if audit.pk == audit.site.current_audit_id:
-        return HttpResponse(headers={"HX-Redirect": reverse("site", args=[audit.site_id])})
+        result = reverse("changes" if audit.recheck else "site", args=[audit.site_id])
+        return HttpResponse(headers={"HX-Redirect": result})
     return HttpResponse(headers={"HX-Refresh": "true"})
 
 

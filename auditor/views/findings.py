@@ -48,7 +48,7 @@ class TriageForm(forms.Form):
 
 @require_safe
 def findings(request: HttpRequest, audit_id: int) -> HttpResponse:
-    audit, person = access.audit_or_404(request.user, audit_id), signed_in(request)
+    audit, person = access.audit_or_404(request.user, audit_id, cleared=True), signed_in(request)
     if audit.state != State.DONE:
         return redirect("audit", audit.pk)
     filters = FindingFilters(request.GET, audit, person)

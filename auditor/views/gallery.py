@@ -25,7 +25,7 @@ _TILE = ("url", "image", "reason", "text", "role", "audit", "on_profile")
 
 @require_safe
 def gallery(request: HttpRequest, audit_id: int) -> HttpResponse:
-    audit = access.audit_or_404(request.user, audit_id)
+    audit = access.audit_or_404(request.user, audit_id, cleared=True)
     if audit.state != State.DONE:
         return redirect("audit", audit.pk)
     show, role = typed(request, "show"), typed(request, "role")

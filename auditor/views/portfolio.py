@@ -5,7 +5,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import BooleanField, Case, Count, F, Q, QuerySet, Sum, When, Window
+from django.db.models import (
+    BooleanField,
+    Case,
+    Count,
+    Exists,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Sum,
+    When,
+    Window,
+)
 from django.db.models.functions import Lower, RowNumber
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,6 +26,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from auditor import access
+from auditor.alerts.events import held_reports
 from auditor.models import Audit, Site
 from auditor.models.work import State
 from auditor.reports import charts
@@ -30,6 +43,7 @@ _ORDERS = {
     "crawlability": ("current_audit__crawlability", "ascending"),
     "serious": ("current_audit__new_high_count", "descending"),
     "last": ("latest_audit__created_at", "ascending"),
+    "next": ("next_run_at", "ascending"),
 }
 
 
@@ -71,15 +85,20 @@ def with_attention(sites: QuerySet[Site]) -> QuerySet:
         latest_audit__foreground=False,
         latest_audit__last_turn_at__lt=long_ago,
         latest_audit__last_read_at__lt=long_ago,
-    )
+    ) | Q(schedule__next_run_at__lt=long_ago)
     went_wrong = Q(latest_audit__state=State.FAILED) | Q(latest_audit__extent=Audit.Extent.BLOCKED)
-    return sites.annotate(overdue=_holds(overdue), needs_attention=_holds(overdue | went_wrong))
+    return sites.annotate(
+        overdue=_holds(overdue),
+        needs_attention=_holds(overdue | went_wrong),
+        next_run_at=F("schedule__next_run_at"),
+        report_waits=Exists(held_reports(OuterRef("pk"))),
+    )
 
 
 def with_trends(sites: Iterable[Site]) -> list[tuple[Site, Trend | None]]:
     """Each site with the mean of its two scores over its last audits."""
     sites = list(sites)
-    scored = Audit.objects.done().filter(
+    scored = Audit.objects.in_trend().filter(
         site__in=sites, accessibility__isnull=False, created_at__gt=timezone.now() - TREND_PERIOD
     )
     newest: QuerySet = scored.annotate(age=Window(RowNumber(), partition_by="site", order_by="-pk"))

@@ -10,6 +10,7 @@ from django.urls import URLPattern, path
 
 from auditor import access
 from auditor.pipeline.deleting import delete_site
+from auditor.pipeline.schedules import set_schedule, timetable_of
 from auditor.rejudging import judge_soon
 from auditor.views import site_forms
 from auditor.views.deleting import Confirmation
@@ -25,6 +26,7 @@ def edit(
     if not form.is_valid():
         return render(request, f"sites/{template}.html", {"site": site, "form": form})
     form.save()
+    set_schedule(form.site, timetable_of(site))  # the time zone may follow the country
     if not (judged and site.current_audit):
         messages.success(request, "Saved. It applies from the next audit.")
     elif judge_soon(site):

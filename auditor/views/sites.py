@@ -64,7 +64,7 @@ def overview(request: HttpRequest, site_id: int) -> HttpResponse:
     site = access.site_or_404(request.user, site_id)
     context: dict[str, Any] = {"site": site}
     if audit := site.current_audit:
-        newest = site.audits.done().defer("checkpoint", "replaced_images").order_by("-pk")
+        newest = site.audits.in_trend().defer("checkpoint", "replaced_images").order_by("-pk")
         past = list(newest[:CHARTED_AUDITS])[::-1]
         context |= {
             "current": audit,

@@ -59,6 +59,16 @@ ROUTES = {
     "share-report": Who.CLIENT_STAFF,
     "revoke-link": Who.CLIENT_STAFF,
     "shared-report": Who.ANYONE,
+    "changes": Who.CLIENT_READERS,
+    "recheck-page": Who.CLIENT_STAFF,
+    "recheck-finding": Who.CLIENT_STAFF,
+    "site-schedule": Who.CLIENT_STAFF,
+    "approve-report": Who.CLIENT_STAFF,
+    "alerts": Who.ADMINISTRATORS,
+    "test-channel": Who.ADMINISTRATORS,
+    "remove-channel": Who.ADMINISTRATORS,
+    "retry-delivery": Who.ADMINISTRATORS,
+    "retention": Who.ADMINISTRATORS,
     "branding": Who.ADMINISTRATORS,
     "thumbnail": Who.CLIENT_READERS,
     "search": Who.CLIENT_READERS,
@@ -146,6 +156,9 @@ def arguments(audit):
         "token": "not-a-real-token",
         "uidb64": "MQ",
         "extension": "csv",
+        # It has no address, so nothing can be sent to it.
+        "channel_id": (channel := audit.site.client.channels.create(kind="webhook")).pk,
+        "delivery_id": audit.deliveries.create(channel=channel, state="failed").pk,
         "link_id": ShareLink.objects.issue(audit).pk,
     }
 
