@@ -1,5 +1,7 @@
 """Where the strokes lie within a line, which the recogniser's steps do not say."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -8,6 +10,8 @@ from spotting.ribbons import Ribbon
 
 ROWS = 32
 MAX_COLUMNS = 16_000
+NARROWEST_GAP = 3  # columns
+FAINT = 0.3  # of a usual stroke's edge
 
 
 def count_strokes(image: Pyramid, ribbon: Ribbon) -> float:
@@ -30,6 +34,22 @@ class Ink:
     def __init__(self, image: Pyramid, ribbon: Ribbon) -> None:
         grey = cv2.cvtColor(image.flatten(ribbon, _columns(ribbon), ROWS), cv2.COLOR_BGR2GRAY)
         self._edges = cv2.absdiff(grey[:, 2:], grey[:, :-2])
+
+    def gap(self, start: float, end: float) -> tuple[float, float] | None:
+        """The widest clear stretch that reaches in between two places along the line."""
+        width = self._edges.shape[1] + 2
+        gaps = [gap for gap in self._gaps if gap[1] > start * width and gap[0] < end * width]
+        if not gaps:
+            return None
+        first, last = max(gaps, key=lambda gap: gap[1] - gap[0])
+        return first / width, (last + 2) / width
+
+    @cached_property
+    def _gaps(self) -> list[list[int]]:
+        strength = self._edges[ROWS // 5 : -ROWS // 5].max(axis=0)
+        clear = strength < FAINT * np.sort(strength)[len(strength) * 3 // 4]
+        runs = np.flatnonzero(np.diff(clear, prepend=False, append=False)).reshape(-1, 2)
+        return [run for run in runs.tolist() if run[1] - run[0] >= NARROWEST_GAP]
 
     def extent(self, start: float, end: float) -> tuple[float, float]:
         """The top and bottom of the strokes between two places along the line, from 0 to 1."""

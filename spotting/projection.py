@@ -21,6 +21,8 @@ def project(transcript: Transcript, ribbon: Ribbon, ink: Ink | None = None) -> L
     """With the line's ink, words are boxed closely, and raised cents get their decimal point."""
     text, confidences = transcript.text, np.round(transcript.confidences.astype(float), 3).tolist()
     starts, ends = _spans(transcript, ribbon.height / ribbon.length)
+    if ink:
+        _fit_to_gaps(transcript, starts, ends, ink)
     points = _decimal_points(text, starts, ends, ink) if ink else []
     for index in reversed(points):
         text = f"{text[:index]}.{text[index:]}"
@@ -53,6 +55,19 @@ def _spans(transcript: Transcript, height: float) -> tuple[np.ndarray, np.ndarra
     starts -= LAG * height * np.append(True, ~within)  # outer letters need a little room
     ends += LAG * height * np.append(~within, True)
     return starts.clip(0, 1), ends.clip(0, 1)
+
+
+def _fit_to_gaps(transcript: Transcript, starts: np.ndarray, ends: np.ndarray, ink: Ink) -> None:
+    """A word's ends move to where its strokes do, if that is within its outer characters' reach."""
+    middles, count = (starts + ends) / 2, len(transcript.text)
+    for space in (-1, *(i for i, letter in enumerate(transcript.text) if letter == " "), count):
+        left = middles[space - 1] if space > 0 else 0
+        right = middles[space + 1] if space < count else 1
+        if gap := ink.gap(left, right):
+            if space > 0 and left < gap[0] < ends[space - 1] + (ends[space - 1] - left):
+                ends[space - 1] = gap[0]
+            if space < count and starts[space + 1] - (right - starts[space + 1]) < gap[1] < right:
+                starts[space + 1] = gap[1]
 
 
 def _decimal_points(text: str, starts: np.ndarray, ends: np.ndarray, ink: Ink) -> list[int]:
