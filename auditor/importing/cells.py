@@ -6,13 +6,16 @@ from contextlib import suppress
 
 import phonenumbers
 
+from auditor.importing.countries import country_code
 from auditor.importing.sheets import Cell
 
 LONGEST_CELL = 32_767  # as in Excel
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _KEPT_AS_TEXT = re.compile(r"""^="(.*)"$|^'([=+0-9@-].*)$""", re.DOTALL)
-_NOTHING = re.compile(r"[\W_]*|#?n/a|n\.a\.?|null|nan|tb[acd]|unknown", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_NOTHING = re.compile(r"[\W_]*|#?n/a", re.IGNORECASE)
+_PLACEHOLDERS = {"na", "n.a.", "nan", "none", "null", "tba", "tbc", "tbd", "unknown"}
 _FORMULA_ERROR = re.compile(r"#(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!|#NAME\?")
 _ADDRESS = re.compile(r"\S*(?:\w\.\w|://|\w:\d)\S*")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+?\d+", re.IGNORECASE)
@@ -29,16 +32,20 @@ def value_of(name: str, cell: Cell) -> str:
         raise ValueError(cell.problem)
     if len(cell.text) > LONGEST_CELL:
         raise ValueError(f"The cell is over {LONGEST_CELL:,} characters long.")
+    if _CONTROL.search(cell.text):
+        raise ValueError("The cell holds a control character. Type it again.")
     text = _INVISIBLE.sub("", unicodedata.normalize("NFC", cell.text)).strip()
     text = _KEPT_AS_TEXT.sub(r"\1\2", text)
     if _FORMULA_ERROR.fullmatch(text):
         raise ValueError(f"The cell holds the spreadsheet's error {text}")
-    if _NOTHING.fullmatch(text) or _says_none(name, text):
+    if _NOTHING.fullmatch(text) or _is_placeholder(name, text.casefold()):
         text = ""
     if name == "url":
         return _address(text, cell.link)
     if name in ("phone", "country", "languages", "schedule"):
-        text = unicodedata.normalize("NFKC", text)
+        text = unicodedata.normalize("NFKC", text).rstrip(".")
+    if name == "country" and text:
+        return country_code(text) or text
     if name == "address":
         return ", ".join(filter(None, (line.strip(" ,") for line in text.splitlines())))
     return _phone(text, is_number=cell.is_number) if name == "phone" else text
@@ -65,10 +72,10 @@ def same_phone(one: str, other: str) -> bool:
     )
 
 
-def _says_none(name: str, text: str) -> bool:
-    """NA is also Namibia, and "none" switches a schedule off."""
-    word = text.casefold()
-    return (word == "na" and name != "country") or (word == "none" and name != "schedule")
+def _is_placeholder(name: str, word: str) -> bool:
+    """A client can be called anything, NA is also Namibia, and "none" ends a schedule."""
+    is_meant = name == "client" or (name, word) in (("country", "na"), ("schedule", "none"))
+    return word in _PLACEHOLDERS and not is_meant
 
 
 def _address(text: str, link: str) -> str:

@@ -141,6 +141,8 @@ def _rows_of(tab: Any, formulas: Any) -> Iterator[Row]:
 
 
 def _cell(cell: Any, source: Any) -> Cell:
+    from openpyxl.utils.escape import unescape
+
     value, is_formula = cell.value, source.data_type == "f"
     link = (cell.hyperlink and cell.hyperlink.target) or ""
     if is_formula and (found := _LINK_FORMULA.match(str(source.value))):
@@ -151,5 +153,6 @@ def _cell(cell: Any, source: Any) -> Cell:
         return Cell(link=link)
     if cell.is_date:
         return Cell(str(value), problem="The spreadsheet has made it a date. Format it as text.")
-    is_number = cell.data_type == "n"
-    return Cell(str(value).removesuffix(".0") if is_number else str(value), link, is_number)
+    if cell.data_type == "n":
+        return Cell(str(value).removesuffix(".0"), link, is_number=True)
+    return Cell(unescape(str(value)), link)  # Excel writes a carriage return as _x000D_

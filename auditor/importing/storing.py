@@ -102,7 +102,7 @@ class _Importer:
             result.action = Action.UPDATE if former else Action.ADD
             self._save(site, client, changed, changed.pop("schedule", stored["schedule"]))
         result.details += doubts
-        if former and former != client and not (former.sites.exists() or former.people.exists()):
+        if former and former != client and not _is_in_use(former):
             self._clients.pop(_key(former.name), None)
             former.delete()
         for name, value in values.items():
@@ -196,6 +196,14 @@ def _settle_phone(values: dict[str, Any], site: Site, *, is_number: bool) -> lis
 def _is_filed_under_its_host(site: Site) -> bool:
     """As `altspot audit` leaves a site, and the dashboard if no client is named."""
     return site.client.name.removeprefix("www.") == site_of(origin_of(site.url))
+
+
+def _is_in_use(client: Client) -> bool:
+    """Whether anything at all refers to it: a site, a person, an alert's channel."""
+    return any(
+        relation.related_model._default_manager.filter(**{relation.field.name: client}).exists()
+        for relation in Client._meta.related_objects
+    )
 
 
 def _key(name: str) -> str:

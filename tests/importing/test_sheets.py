@@ -71,6 +71,7 @@ SAVED = {
     ).encode(),
     "placeholders": text([HEADER, ROWS[0], ["---"] * 4, [*ROWS[1][:2], "N/A", "-"]]).encode(),
     "workbook": workbook(TITLED),
+    "address on two lines": workbook([HEADER, [*ROWS[0][:3], "Hof 2\r\nBerlin"], ROWS[1]]),
     "workbook with a cover": workbook([["Read me"]], [["", *row] for row in TITLED]),
 }
 
@@ -100,6 +101,23 @@ def test_links_and_merged_cells_give_what_a_person_sees():
     assert values(file.getvalue()) == [{"client": "Ash", "url": url} for url in urls]
 
 
+def test_countries_are_known_as_people_write_them():
+    written = {
+        "U.S.": "US",
+        "gb.": "GB",
+        "Scotland": "GB",
+        "The Netherlands": "NL",
+        "Deutschland": "DE",
+        "Espana": "ES",
+        "Trinidad and Tobago": "TT",
+        "Saint Lucia": "LC",
+        "NA": "NA",
+    }
+    rows = [["Client", "URL", "Country"], *(["Ash", "ash.example", name] for name in written)]
+
+    assert [row["country"] for row in values(text(rows).encode())] == list(written.values())
+
+
 def test_what_is_left_out_is_named():
     contact = [["Name", "Client", "Site"], ["Reception", "Ash", "ash.example"]]
 
@@ -118,6 +136,7 @@ def test_what_is_left_out_is_named():
         ("Ash,ash.example,,4 Mill Lane, London", "more cells than the header"),
         ("Ash,coming soon,,", "not one web address"),
         ("Ash,https://a.example/ https://b.example/,,", "not one web address"),
+        ("Ash\x1b[0m,ash.example,,", "control character"),
         ("#REF!,ash.example,,", "#REF!"),
     ],
 )

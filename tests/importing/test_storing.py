@@ -80,6 +80,14 @@ def test_a_site_filed_under_its_host_moves_and_one_of_a_named_client_does_not():
     assert Client.objects.count() == 2
 
 
+def test_a_client_that_a_move_empties_is_kept_if_someone_has_access_to_it():
+    viewer = person("viewer", make_site("https://ash.example/", "ash.example").client)
+
+    imported("client,url", "Ash Joinery,ash.example")
+
+    assert [client.name for client in viewer.clients.all()] == ["ash.example"]
+
+
 def test_a_bad_row_is_left_out_whole_and_the_rest_go_in():
     outcome = imported(
         "client,url,country,schedule",
