@@ -35,7 +35,7 @@ VARIANTS = {
     "gallery": ["show=text", "url=https://client-0.example/pages/0", "page=999999"],
     "search": ["q=555+0007", "q=summer"],
     "api:sites": ["q=client+1"],
-    "api:pages": ["read=false", "page=20"],
+    "api:pages": ["read=false", "page=5"],
     "api:images": ["read=false"],
     "api:findings": [
         "severity=high",
