@@ -139,7 +139,7 @@ def start_audit(request: HttpRequest, site_id: int) -> Audit:
 @router.get("/audits/{int:audit_id}", response=AuditWithProgress, url_name="audit")
 def get_audit(request: HttpRequest, audit_id: int) -> Audit:
     """Poll this until `state` is done, failed or cancelled."""
-    return access.audit_or_404(request.user, audit_id)
+    return access.audit_or_404(request.user, audit_id, cleared=True)
 
 
 @router.post("/audits/{int:audit_id}/cancel", response=AuditWithProgress, url_name="cancel-audit")
@@ -201,7 +201,7 @@ def finished_audit(request: HttpRequest, audit_id: int) -> Audit:
 
 
 def _kept_audit(request: HttpRequest, audit_id: int) -> Audit:
-    audit = access.audit_or_404(request.user, audit_id)
+    audit = access.audit_or_404(request.user, audit_id, cleared=True)
     if audit.cleared_at:
         raise HttpError(410, "Only the scores and counts of this audit are still kept.")
     return audit

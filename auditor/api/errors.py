@@ -2,7 +2,13 @@
 
 import logging
 
-from django.core.exceptions import NON_FIELD_ERRORS, SuspiciousOperation, ValidationError
+from django.conf import settings
+from django.core.exceptions import (
+    NON_FIELD_ERRORS,
+    RequestDataTooBig,
+    SuspiciousOperation,
+    ValidationError,
+)
 from django.db import IntegrityError
 from django.http import Http404, HttpRequest, JsonResponse
 from django.http.multipartparser import MultiPartParserError
@@ -38,6 +44,8 @@ def answer(request: HttpRequest, error: Exception | type[Exception]) -> JsonResp
             return _invalid([(name, ValidationError(fields[name]).messages[0]) for name in fields])
         case TriageError() | TrialRefused():
             return refusal(422, str(error))
+        case RequestDataTooBig():
+            return refusal(413, f"The body is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.")
         case SuspiciousOperation() | MultiPartParserError():
             return refusal(400, f"The request cannot be read: {error}")
         case IntegrityError():

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
@@ -13,7 +13,7 @@ from pydantic import AwareDatetime
 from auditor import access
 from auditor.api.audits import finished_audit
 from auditor.api.common import Body, Id, checked, paged
-from auditor.models import Audit, Finding, Page, Track, User
+from auditor.models import Audit, Finding, ImageFile, Page, Track, User
 from auditor.models.findings import Status
 from auditor.pipeline import triage
 from auditor.views.finding_filters import FindingFilters
@@ -77,6 +77,14 @@ class FindingOut(Schema):
     image: str | None
     reach: int = Field(description="How many pages it is on.")
     triage: Triage | None = Field(description="Null for a client viewer.")
+
+    @staticmethod
+    def resolve_key(finding: Finding) -> str:
+        return finding.track.key
+
+    @staticmethod
+    def resolve_image(finding: Finding) -> str | None:
+        return finding.file.url if finding.file else None
 
     @staticmethod
     def resolve_triage(finding: Finding, context: dict[str, Any]) -> dict[str, Any] | None:
@@ -158,7 +166,8 @@ def list_assignees(request: HttpRequest, client_id: int) -> QuerySet[User]:
 
 
 def _in_full(findings: QuerySet[Finding]) -> QuerySet:
-    return findings.select_related("track").annotate(key=F("track__key"), image=F("file__url"))
+    """Without joins, which counting a list would pay for on every finding."""
+    return findings.prefetch_related("track", Prefetch("file", ImageFile.objects.only("url")))
 
 
 def _finding_or_404(request: HttpRequest, pk: int) -> Finding:

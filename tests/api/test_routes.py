@@ -66,6 +66,7 @@ def test_bad_requests_get_a_one_line_cause_and_change_nothing(call):
         ("POST", "/clients", '{"name": ', 400, "JSON"),
         ("POST", "/clients", '{"name": "\\ud800"}', 422, "name:"),
         ("POST", "/clients", "[" * 100_000, 400, "JSON"),
+        ("POST", "/clients", " " * 3_000_000, 413, "bytes"),
         ("POST", "/clients", "[]", 422, "body:"),
         ("POST", f"/clients/{site.client_id}/sites", {"url": "www.ash.example"}, 422, "already"),
         ("PATCH", at, {"phone": "555 0100", "country": "Narnia"}, 422, "country: “Narnia”"),
@@ -104,6 +105,7 @@ def test_an_audit_without_results_never_looks_clean(call):
     waiting = call("POST", f"/sites/{site.pk}/audits").json()
 
     assert waiting["results"] is None
+    assert call("GET", f"/audits/{old.pk}").json()["results"]["high_count"] == old.high_count
     for part in ("findings", "images", "exports/csv"):
         assert call("GET", f"/audits/{waiting['id']}/{part}").status_code == 409
         assert call("GET", f"/audits/{old.pk}/{part}").status_code == 410
