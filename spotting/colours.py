@@ -40,7 +40,7 @@ def measure(line: Line, pixels: np.ndarray, alpha: np.ndarray | None, scale: flo
     depth = residual @ direction
     by_depth = depth.argsort()
     peak = depth[by_depth[-1 - len(depth) // 200]]
-    inked = max(1, np.count_nonzero(depth > peak / 2))
+    inked = max(1, int(np.count_nonzero(depth > peak / 2)))
     passed = round(inked * np.interp(line.height * scale, HEIGHTS, DEEPEST_SHARES))
     core = by_depth[::-1][passed : passed + 3 + inked // 50]
 
@@ -108,8 +108,8 @@ def _residual(crop: np.ndarray, rim: np.ndarray) -> np.ndarray:
     pieces = rim[:, : columns // stretches * stretches].reshape(2, stretches, -1, 3)
     grounds = np.sort(pieces, axis=2)[:, :, pieces.shape[2] // 2].astype(np.float32)
     # A stretch that jumps away from those beside it has run into a letter or an ornament.
-    grounds = cv2.medianBlur(cv2.copyMakeBorder(grounds, 0, 0, 1, 1, cv2.BORDER_REFLECT_101), 3)
-    return (crop - cv2.resize(grounds[:, 1:-1], (columns, rows))).reshape(-1, 3)
+    even = cv2.medianBlur(cv2.copyMakeBorder(grounds, 0, 0, 1, 1, cv2.BORDER_REFLECT_101), 3)
+    return (crop - cv2.resize(even[:, 1:-1], (columns, rows))).reshape(-1, 3)
 
 
 def _ink_direction(residual: np.ndarray, rows: int) -> np.ndarray:

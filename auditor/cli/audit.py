@@ -21,6 +21,7 @@ from auditor.pipeline.profile.importing import import_photos
 from auditor.pipeline.reading import Reader
 from auditor.pipeline.starting import foreground_audit
 from auditor.reports.formats import FORMATS, ExportError, Format
+from auditor.site_fields import same_site
 from crawler.addresses import start_address
 from crawler.profile.archives import files_under
 from crawler.profile.records import ProfileError
@@ -81,6 +82,8 @@ def run(arguments: argparse.Namespace) -> int:
     reader = Reader(ready_engine())
 
     site = _site_at(url)
+    if not site.sealed_access:  # which must not follow a typed "http" out of https
+        overrides["start_url"] = url
     for path in arguments.profile_photos:
         _add_profile_photos(site, path)
 
@@ -122,7 +125,7 @@ def _write(audit: Audit, export: Format, path: str) -> None:
 
 @transaction.atomic
 def _site_at(url: str) -> Site:
-    if site := Site.objects.filter(url=url).first():
+    if site := Site.objects.filter(url=url).first() or same_site(url).first():
         return site
     client, _ = Client.objects.get_or_create(name=url.split("/")[2])
     return Site.objects.get_or_create(url=url, defaults={"client": client})[0]

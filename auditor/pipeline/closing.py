@@ -117,7 +117,7 @@ class Closer:
     @cached_property
     def _pages(self) -> dict[str, _PageNow]:
         rows = self._audit.pages.values_list("url", "pk", "reason", "detail")
-        return {url: _PageNow(*rest) for url, *rest in rows}
+        return {row[0]: _PageNow(*row[1:]) for row in rows}
 
     @cached_property
     def _read_pages_loosely(self) -> dict[str, _PageNow]:
@@ -137,8 +137,8 @@ class Closer:
             "finding", "use", "use__page__url", "use__page__rendered", "use__name"
         )
         places = defaultdict(list)
-        for finding, *place in rows.iterator():
-            places[finding].append(_EarlierPlace(*place))
+        for row in rows.iterator():
+            places[row[0]].append(_EarlierPlace(*row[1:]))
         return places
 
 

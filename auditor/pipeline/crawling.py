@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
@@ -41,7 +42,7 @@ def crawl(
 
 
 def plan_for(audit: Audit) -> Plan:
-    options = {
+    options: dict[str, Any] = {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in audit.options.items()
     }

@@ -90,8 +90,8 @@ def replaced_images(audit: Audit, previous: Audit) -> list[list[str]]:
     # The oldest wording is the one that the name was written for.
     earlier |= {(page, asset, name): text for page, asset, text, name in previous.replaced_images}
     renamed = set()
-    for batch in batches({asset for _, asset, _ in earlier}):
-        uses = ImageUse.objects.filter(file__audit=audit, file__asset__in=batch)
+    for some_assets in batches({asset for _, asset, _ in earlier}):
+        uses = ImageUse.objects.filter(file__audit=audit, file__asset__in=some_assets)
         standing = set(uses.values_list("page__url", "file__asset", "name"))
         seen = {(page, asset) for page, asset, _ in standing}
         renamed |= {use for use in earlier if use[:2] in seen and use not in standing}

@@ -1,17 +1,25 @@
 """An audit's counts and scores, which follow its findings and the decisions on them."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from auditor.models import Audit, Finding
 from auditor.models.findings import RAISED, Status
 from auditor.rules.scores import score
 
 
+class _Counted(NamedTuple):
+    status: str
+    rule: str
+    outcome: str
+    severity: str
+    task: str
+    reach: int
+
+
 def tally(audit: Audit) -> None:
     kept = audit.findings.filter(dismissed=False)
-    findings = list(
-        kept.values_list("status", "rule", "outcome", "severity", "task", "reach", named=True)
-    )
+    findings = [_Counted(*row) for row in kept.values_list(*_Counted._fields)]
     statuses = Counter(finding.status for finding in findings)
     standing = [finding for finding in findings if finding.status in RAISED]
     failed = [finding for finding in standing if finding.outcome == Finding.Outcome.FAILED]

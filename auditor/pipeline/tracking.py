@@ -124,8 +124,8 @@ class Ledger:
             return []
         by_key = {entry.key: entry for entry in raised}
         by_fault = defaultdict(list)
-        for entry in raised:
-            by_fault[entry.finding.rule, entry.finding.task].append(entry)
+        for one in raised:
+            by_fault[one.finding.rule, one.finding.task].append(one)
         closer = Closer(self._audit, self._seen, closes_nothing_because)
         findings = self._audit.previous.findings.select_related(*RELATED).order_by("pk")
         outstanding = list(findings.exclude(status=Status.FIXED))

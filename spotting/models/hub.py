@@ -78,7 +78,8 @@ class _Download:
 
     def _run(self) -> None:
         try:
-            self.outcome.set_result(self._download())
+            self._download()
+            self.outcome.set_result(None)
         except Exception as error:
             self.outcome.set_exception(error)
         self.answered.set()

@@ -53,7 +53,7 @@ def _ink(ribbon: Ribbon, image: Pyramid) -> np.ndarray:
 
 def _binarised(grey: np.ndarray) -> np.ndarray:
     page = cv2.threshold(grey, 0, 255, cv2.THRESH_OTSU)[1]
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(~page)
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.bitwise_not(page))
     top = boxes[:, cv2.CC_STAT_TOP] / HEIGHT
     bottom = (boxes[:, cv2.CC_STAT_TOP] + boxes[:, cv2.CC_STAT_HEIGHT]) / HEIGHT
     stray = (top == 0) & (bottom < NEIGHBOUR_REACH) | (bottom == 1) & (top > 1 - NEIGHBOUR_REACH)
