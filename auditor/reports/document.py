@@ -56,7 +56,6 @@ class Group:
 
     entries: list[Item]
     picture: Picture | None
-    is_disputed: bool
 
     @property
     def fixes(self) -> list[str]:
@@ -78,7 +77,7 @@ class Group:
             for item in self.entries
             if item.finding.rule in RULES and RULES[item.finding.rule].edit is Edit.NAME
         )
-        return "" if self.is_disputed else next(filter(None, drafts), "")
+        return next(filter(None, drafts), "")
 
     @property
     def has_one_place(self) -> bool:
@@ -121,7 +120,6 @@ def contents(audit: Audit) -> dict[str, Any]:
             Group(
                 [items[one.pk] for one in group],
                 picture(group[0].pk) if pictured else None,
-                group[0].task in chosen.disputed,
             )
             for group in section.groups
         ]
@@ -169,7 +167,7 @@ def _severities(findings: list[Brief]) -> Counter[str]:
 
 
 def _scores(audit: Audit) -> dict[str, Any]:
-    until_now = audit.site.audits.done().filter(created_at__lte=audit.created_at)
+    until_now = audit.site.audits.in_trend(audit).filter(created_at__lte=audit.created_at)
     newest = until_now.order_by("-created_at", "-pk").values("created_at", *SCORES)[:TREND_AUDITS]
     trend: list[Any] = list(newest)[::-1]
     scored = [row for row in trend if row["accessibility"] is not None]

@@ -11,14 +11,13 @@ from msgspec import Struct
 
 from auditor.models import Audit, Finding, Page, Place
 from auditor.models.bulk import batches
-from auditor.reports.explanations import DISPUTES_WORDS, explain
+from auditor.reports.explanations import explain
 from auditor.rules import frame
 from auditor.rules.catalogue import RULES
 from auditor.rules.where import SHARED_LANDMARKS
 
 PAGES_AT_ONCE = 100
 MOST_OTHER_PAGES = 20  # in one cell
-CHECK_FIRST = "Another finding questions what this image says: settle that before using its words."
 NOWHERE = ("", "", "", None, None)  # for a finding that is on no page
 
 
@@ -90,16 +89,13 @@ def edits(audit: Audit) -> Iterator[tuple[Edit, str | None]]:
     """
     findings = audit.findings.standing().ranked()
     fields = ("rule", "outcome", "severity", "status", "message", "proposal", "fix", "where")
-    rows = findings.values_list("pk", "track__key", "file__url", "file__image", "task", *fields)
-    disputed = set(findings.filter(rule__in=DISPUTES_WORDS).values_list("task", flat=True))
+    rows = findings.values_list("pk", "track__key", "file__url", "file__image", *fields)
     with closing(sqlite3.connect("")) as scratch:
         scratch.execute("CREATE TABLE place (finding, edit, page, selector, markup, alt, image)")
         scratch.executemany("INSERT INTO place VALUES (?, ?, ?, ?, ?, ?, ?)", _places(audit))
         scratch.execute("CREATE INDEX by_finding ON place (finding)")
-        for pk, key, address, digest, task, *values in rows.iterator():
+        for pk, key, address, digest, *values in rows.iterator():
             said = dict(zip(fields, values, strict=True))
-            if task in disputed and said["proposal"]:
-                said["fix"] += f" {CHECK_FIRST}"
             for (page, selector, markup, alt, image), pages in _folded(scratch, pk):
                 shown = image or address
                 yield (

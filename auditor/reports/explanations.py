@@ -4,9 +4,6 @@ from dataclasses import dataclass
 
 from auditor.rules.catalogue import RULES
 
-# A draft made from such an image's words would repeat the very thing that may be wrong.
-DISPUTES_WORDS = ("fact-conflict", "expired-offer", "profile-fact-conflict")
-
 
 @dataclass(frozen=True, slots=True)
 class Explanation:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from auditor.models import Audit, Finding
 from auditor.models.findings import RAISED, Status
-from auditor.reports.explanations import DISPUTES_WORDS
 
 PRIORITIES = 5
 MOST_ALIKE = 2  # among the priorities, while other rules have findings as severe
@@ -49,7 +48,6 @@ class Selection:
     review: Section
     fixed: Section
     not_rechecked: int
-    disputed: set[str]  # tasks
 
     def ids(self) -> set[int]:
         sections = (self.priorities, self.serious, self.minor, self.review, self.fixed)
@@ -74,7 +72,6 @@ def select(audit: Audit) -> Selection:
         review=_by_image([one for one in review if one.status in RAISED], MOST_TO_REVIEW),
         fixed=_by_image(fixed, MOST_FIXED),
         not_rechecked=sum(one.status == Status.NOT_RECHECKED for one in certain),
-        disputed={x.task for x in findings if x.rule in DISPUTES_WORDS and x.status in RAISED},
     )
 
 

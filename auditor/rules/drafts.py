@@ -6,11 +6,13 @@ from html import escape
 from itertools import groupby
 from statistics import median
 
-from auditor.rules.matching.phrases import matters
+from auditor.rules.matching.misreadings import LEFT_OUT, legible
+from auditor.rules.matching.phrases import SURE, matters
 from auditor.rules.roles.sight import ROW_END
 from spotting.results import Line, Spotting
 
 LONGEST_ALT = 250
+LEGIBLE_SHARE = 0.8
 HEADING_SIZE = 1.3  # times the usual size of type
 _RANGE_START = re.compile(r"(?:\d[\d.:,]*\s?(?:[ap]\.?m\.?)?\s?(?:[-–/]|to)\s?)+$", re.IGNORECASE)
 
@@ -18,9 +20,16 @@ Block = list[Line]
 
 
 def draft_alt(reading: Spotting) -> str:
-    """The words in reading order. Where they are too many, the smallest print goes first."""
+    """The words in reading order. Where they are too many, the smallest print goes first.
+
+    There is no draft when much of the image could not be read, as it would be pasted in as it is.
+    """
     heights: dict[str, float] = {}
-    for block in _blocks(reading):
+    blocks = _blocks(reading)
+    whole = [[line for line in block if not _has_gap(line)] for block in blocks]
+    if _area(whole) < LEGIBLE_SHARE * _area(blocks):
+        return ""
+    for block in filter(None, whole):
         heights.setdefault(_joined(block), max(line.height for line in block))
     room = LONGEST_ALT
     kept: set[str] = set()
@@ -36,7 +45,7 @@ def draft_alt(reading: Spotting) -> str:
 def draft_html(reading: Spotting) -> str:
     """Headings, paragraphs, and a table for each run of rows that end in a price or a time."""
     blocks = _blocks(reading)
-    if not blocks:
+    if all(_has_gap(line) for block in blocks for line in block):
         return ""
     lines = [line for block in blocks for line in block]
     usual = median(map(_type_size, lines))
@@ -58,10 +67,18 @@ def draft_html(reading: Spotting) -> str:
 def _blocks(reading: Spotting) -> list[Block]:
     """Bare numbers count here: on a menu they are the prices."""
     blocks = (
-        [line for line in paragraph.lines if matters(line) or _is_bare_number(line)]
+        [legible(line) for line in paragraph.lines if matters(line) or _is_bare_number(line)]
         for paragraph in reading.paragraphs
     )
     return [block for block in blocks if block]
+
+
+def _has_gap(line: Line) -> bool:
+    return any(word.text == LEFT_OUT and word.confidence < SURE for word in line.words)
+
+
+def _area(blocks: Iterable[Block]) -> float:
+    return sum(line.height * max(line.bezier.box[2:]) for block in blocks for line in block)
 
 
 def _type_size(line: Line) -> float:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.rules.catalogue import RULES
+from auditor.rules.disputes import without_disputed_drafts
 from auditor.rules.evidence import Role, SiteEvidence
 from auditor.rules.findings import Judgement, Outcome
 from auditor.rules.frame import Need, OnPage, Rule, Verdict
@@ -21,7 +22,7 @@ def judge(evidence: SiteEvidence) -> Judgement:
     rules = [rule for rule in RULES.values() if rule.id not in evidence.settings.disabled]
     rules = [rule for rule in rules if Need.PROFILE not in rule.needs]
     return Judgement(
-        findings=gather(_raise_all(surveyed, rules), surveyed),
+        findings=without_disputed_drafts(gather(_raise_all(surveyed, rules), surveyed)),
         roles={
             url: image.guess
             for url, image in surveyed.site.images.items()

@@ -1,8 +1,10 @@
 """What the rules about an image's words share: which are missing, and how sure that is."""
 
+import dataclasses
 import re
 from collections.abc import Callable
 from functools import wraps
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -12,9 +14,11 @@ from auditor.rules.evidence import Role
 from auditor.rules.findings import Outcome
 from auditor.rules.frame import PASSED, OnPage, Verdict
 from auditor.rules.matching import Copy, Gap, Phrase, Wording
+from auditor.rules.matching.misreadings import LEFT_OUT, legible, mended
 from auditor.rules.subjects import Image, PageView, Subject
 from auditor.rules.wording import quoted
 from crawler.records import ImageUse, Placement
+from spotting.results import Spotting
 
 WORDED = frozenset({Role.GRAPHIC, Role.DOCUMENT})
 # The others name a file without showing it.
@@ -26,15 +30,21 @@ SHOWN = frozenset(Placement) - {
     Placement.SITEMAP,
 }
 QUOTED_LINES = 4
+USES_CONSULTED = 3
 LABEL_WORDS, NAME_WORDS = 8, 4
 _WAITS_ITS_TURN = re.compile(r"slid|carousel|swiper|slick|owl|gallery|modal|popup|tab|mobile")
 
 Check = Callable[[Subject], Verdict | OnPage]
 
 
-def wording_of(image: Image) -> Wording:
+def mended_reading(image: Image) -> Spotting:
     assert image.file.reading is not None
-    return Wording(image.file.reading)
+    uses = islice(image.uses, USES_CONSULTED)
+    return mended(image.file.reading, (f"{use.name}\n{use.nearby_text}" for use in uses))
+
+
+def wording_of(image: Image) -> Wording:
+    return Wording(image.derived(mended_reading))
 
 
 def wording(subject: Subject) -> Wording:
@@ -108,22 +118,29 @@ def unless_on_page(gap: Gap, verdict: Verdict) -> OnPage:
     """A document's text version, or the name of a badge, may stand anywhere on the page."""
 
     def on_page(view: PageView) -> Verdict:
-        return PASSED if gap.left_by_page(view.derived(rendered_copy)).is_closed else verdict
+        if gap.left_by_page(view.derived(rendered_copy)).is_closed:
+            return PASSED
+        if view.page.shortfall:  # it may be in the part that was not read
+            return dataclasses.replace(verdict, outcome=Outcome.REVIEW)
+        return verdict
 
     return on_page
 
 
 def alt(subject: Subject) -> str:
-    return subject.image.derived(_drafts)[0]
+    return subject.image.derived(_draft_alt)
 
 
 def html(subject: Subject) -> str:
-    return subject.image.derived(_drafts)[1]
+    return subject.image.derived(_draft_html)
 
 
-def _drafts(image: Image) -> tuple[str, str]:
-    assert image.file.reading is not None
-    return draft_alt(image.file.reading), draft_html(image.file.reading)
+def _draft_alt(image: Image) -> str:
+    return draft_alt(image.derived(mended_reading))
+
+
+def _draft_html(image: Image) -> str:
+    return draft_html(image.derived(mended_reading))
 
 
 def failed_if(subject: Subject, certain: bool, *, any_drawn_role: bool = False) -> Outcome:
@@ -142,8 +159,13 @@ def quote(gap: Gap) -> str:
 
 
 def quote_lines(phrases: tuple[Phrase, ...], first: tuple[Phrase, ...] = ()) -> str:
+    """Words that were not surely read are left out, unless there are no others to quote."""
+    texts = {phrase: legible(phrase.line).text for phrase in phrases}
+    texts = {phrase: text for phrase, text in texts.items() if text != LEFT_OUT}
+    hedge = "" if texts else "something like "
+    texts = texts or {phrase: phrase.text for phrase in phrases}
     paragraphs: dict[int, list[Phrase]] = {}
-    for phrase in phrases:
+    for phrase in texts:
         paragraphs.setdefault(phrase.paragraph, []).append(phrase)
 
     def importance(number: int) -> float:
@@ -153,8 +175,8 @@ def quote_lines(phrases: tuple[Phrase, ...], first: tuple[Phrase, ...] = ()) -> 
         )
 
     chosen = sorted(sorted(paragraphs, key=importance, reverse=True)[:QUOTED_LINES])
-    quotes = [quoted(" ".join(phrase.text for phrase in paragraphs[n])) for n in chosen]
+    quotes = [quoted(" ".join(texts[phrase] for phrase in paragraphs[n])) for n in chosen]
     quotes = list(dict.fromkeys(quotes))
     if len(paragraphs) > len(chosen):
         quotes.append("more")
-    return " and ".join(filter(None, [", ".join(quotes[:-1]), *quotes[-1:]]))
+    return hedge + " and ".join(filter(None, [", ".join(quotes[:-1]), *quotes[-1:]]))

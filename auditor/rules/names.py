@@ -3,10 +3,10 @@
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from auditor.rules.drafts import draft_alt
+from auditor.rules import gaps
 from auditor.rules.evidence import Role
 from auditor.rules.matching.tokens import tokens
-from auditor.rules.subjects import Image, Subject
+from auditor.rules.subjects import Subject
 from crawler.records import ImageUse, Placement
 
 # Elements that a screen reader announces by a name of their own.
@@ -56,9 +56,4 @@ def transcribes(subject: Subject) -> bool:
 def proposed_name(subject: Subject) -> str:
     """A draft from the image's words, where those are what it is there for."""
     has_words = subject.role in (Role.GRAPHIC, Role.LOGO)
-    return subject.image.derived(_draft) if has_words and subject.file.reading else ""
-
-
-def _draft(image: Image) -> str:
-    assert image.file.reading is not None
-    return draft_alt(image.file.reading)
+    return gaps.alt(subject) if has_words and subject.file.reading else ""

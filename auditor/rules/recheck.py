@@ -55,9 +55,10 @@ class Recheck:
 def _had_enough(rule: Rule, subject: Subject) -> bool:
     if subject.is_spacer:
         return True
+    reading = subject.file.reading
     had = {
         Need.FILE: bool(subject.file.digest),
-        Need.READING: subject.file.reading is not None,
+        Need.READING: reading is not None and not reading.unread,
         Need.RENDERING: subject.rendered,
     }
     return all(had.get(need, True) for need in rule.needs) and rule.can_tell(subject)

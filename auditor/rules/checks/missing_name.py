@@ -45,7 +45,8 @@ def check(subject: Subject) -> Verdict:
             severity=Severity.HIGH,
         )
     reading = subject.file.reading
-    if reading and not reading.paragraphs and min(reading.width, reading.height) <= ORNAMENT:
+    wordless = reading and not (reading.paragraphs or reading.unread)
+    if reading and wordless and min(reading.width, reading.height) <= ORNAMENT:
         return Verdict(
             Outcome.FAILED,
             "This small image has no alt text, so a screen reader may read out its address.",

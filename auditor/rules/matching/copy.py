@@ -18,6 +18,7 @@ from auditor.rules.matching.tokens import (
 SHORTEST_PART = 2  # of two words that were read as one
 SLACK = 3  # words, beyond one between each two terms
 COUNTRY_CODE = 3  # digits at most
+LONGEST_RUN = 32  # digits kept of a run of numbers: twice as many as a phone number has
 
 
 def reach_of(terms: Sequence[Term]) -> int:
@@ -68,7 +69,7 @@ class Block:
         for place, token in enumerate(self._tokens):
             # A trunk prefix in brackets, as in +44 (0)20, is not dialled.
             group = "" if token == "0" else digits(token)
-            written = written + group if is_number(token) else ""
+            written = (written + group)[-LONGEST_RUN:] if is_number(token) else ""
             local = written.lstrip("0")
             lacks_code = len(local) >= max(7, len(number) - COUNTRY_CODE) and number.endswith(local)
             if written.endswith(number) or lacks_code:
@@ -103,10 +104,13 @@ class Copy:
     def __init__(self, text: str) -> None:
         self._text = text
         self.letters = squash(text)
+        self._counted = 0, 0  # an offset into `letters`, and the number of its block
 
     def blocks_over(self, start: int, end: int) -> str:
         """The text of the blocks that this stretch of `letters` touches."""
-        first = self.letters.count("\n", 0, start)
+        offset, first = self._counted if self._counted[0] <= start else (0, 0)
+        first += self.letters.count("\n", offset, start)
+        self._counted = start, first
         return "\n".join(self._blocks[first : first + self.letters.count("\n", start, end) + 1])
 
     def end_of_block(self, at: int) -> int:

@@ -25,9 +25,12 @@ SHORTEST_STEM = 3
 _CALENDAR = """monday tuesday wednesday thursday friday saturday sunday january february march
     april june july august september october november december"""
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety hundred"
 _SAME_MEANING = [
     *([name, name[:3], name[:4]] for name in _CALENDAR.split()),
     *([name, str(count)] for count, name in enumerate(_COUNTS.split(), 1)),
+    *([name, f"{count}0"] for count, name in enumerate(_TENS.split(), 2)),
+    ["fifteen", "15"],
     ["street", "st"],
     ["road", "rd"],
     ["avenue", "ave"],
@@ -68,7 +71,7 @@ def clues_to(word: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1 << 16)
 def resembles(read: str, written: str, sure: bool) -> bool:
     """Whether a word that was read is an inflection or a likely misreading of a written one."""
-    if _inflects(read, written) or _shape(read) == _shape(written):
+    if _inflects(read, written) or shape_of(read) == shape_of(written):
         return True
     length = min(len(read), len(written)) + (0 if sure else 2)
     if length >= 8:
@@ -80,7 +83,7 @@ def resembles(read: str, written: str, sure: bool) -> bool:
     return length == 5 and Indel.distance(read, written) == 1 and read[0] == written[0]
 
 
-def _shape(word: str) -> str:
+def shape_of(word: str) -> str:
     return word.replace("rn", "m").replace("vv", "w").translate(_SHAPES)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from auditor.rules import grouping, roles
 from auditor.rules.catalogue import RULES
+from auditor.rules.disputes import without_disputed_drafts
 from auditor.rules.engine import RAISED
 from auditor.rules.evidence import SiteEvidence
 from auditor.rules.findings import Finding, Outcome, RoleGuess
@@ -42,7 +43,7 @@ def judge_profile(
     for location in locations:
         read = [photo for photo in photos[location] if photo.file.reading]
         for photo in read + [photo for photo in photos[location] if photo.entry.post_text]:
-            result.findings += _findings(photo, rules)
+            result.findings += without_disputed_drafts(list(_findings(photo, rules)))
         result.roles |= _roles(read)
         result.comparisons.append(summary.compare(location, read))
         result.unsaid.append(summary.unsaid(location, read))

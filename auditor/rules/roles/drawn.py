@@ -25,6 +25,8 @@ WEIGHTS = {
     "fills the picture": 2.0,
 }
 LEVEL = 0.5  # degrees
+CARD_TEXT = 250  # characters
+PRINT_SHARE = 0.15  # of a product shot, at most, is the print on the product
 
 
 def drawn_odds(sight: Sight) -> float:
@@ -90,4 +92,13 @@ def _is_a_product(sight: Sight) -> bool:
     leads_to = (use.control.href or "") if use.control else ""
     is_tile = sight.reading.width < 2 * sight.reading.height
     listed = vocabulary.PRODUCT.search(f"{sight.path} {sight.hints}") or "/product" in leads_to
-    return use.json_ld_property == "Product.image" or bool(is_tile and listed)
+    listed_with_price = _has_price_label(use.nearby_text) and sight.text_share < PRINT_SHARE
+    return use.json_ld_property == "Product.image" or bool(
+        is_tile and (listed or listed_with_price)
+    )
+
+
+def _has_price_label(beside: str) -> bool:
+    """A shop's card has a name and, on a line of its own, a price."""
+    lines = beside.split("\n") if len(beside) <= CARD_TEXT else []
+    return len(lines) > 1 and any(map(vocabulary.PRICE_LABEL.fullmatch, lines))

@@ -3,7 +3,8 @@
 import re
 
 from auditor.rules.evidence import Business
-from auditor.rules.matching.tokens import squash
+from auditor.rules.matching.phrases import has_fact
+from auditor.rules.matching.tokens import fold, squash
 from auditor.rules.roles import vocabulary
 from auditor.rules.roles.sight import Sight
 from crawler.records import Placement
@@ -11,13 +12,44 @@ from crawler.records import Placement
 MOST_WORDS = 14  # a badge's wording, or a name with its slogan
 EMBLEM_SIDE = 260  # CSS pixels
 BANNER_WIDTH = 500
+MARK_HEIGHT = 400  # a mark is often uploaded at twice the size that it is shown at
+FOOTER_MARK_WIDTH = 320
+HEADING_WORDS, LINES_BESIDE = 6, 3
 _NUMBER_BUT_YEAR = re.compile(r"\b(?!(?:18|19|20)\d\d\b)\d{3}|\d\d[ .:-]\d\d")
 _FRONT_PAGE = re.compile(r"https?://[^/]+/(?:[a-z]{2}/)?(?:(?:index|home|default)\.\w+)?(?:#.*)?")
 
 
 def logo_odds(sight: Sight, business: Business) -> float:
     """Log odds. A word or two with no hint either way comes out near even, and so in doubt."""
-    return _from_page(sight) + _from_words(sight, business) + _from_shape(sight) - 1.4
+    odds = _from_page(sight) - 1.4
+    own = _from_words(sight, business) + _from_shape(sight)
+    # Its slogan, its registration number and the size of its file then say little.
+    return odds + (max(own, 0) + 3 if _stands_as_a_mark(sight) else own)
+
+
+def _stands_as_a_mark(sight: Sight) -> bool:
+    """A few words and no offer: a well-known mark, one under "Our partners", or a header's own."""
+    use = sight.use
+    if sight.word_count > MOST_WORDS // 2 + 1 or sight.shown_size[1] > MARK_HEIGHT:
+        return False
+    if sight.promotes or any(has_fact(line.text) for line in sight.lines):
+        return False
+    if vocabulary.COMMON_MARKS.search(sight.text) and sight.shown_size[0] < BANNER_WIDTH:
+        return True
+    if use is None or vocabulary.ARTWORK.search(sight.path):
+        return False
+    if use.landmark == "banner" and _leads_home(sight):
+        return True
+    beside = use.nearby_text.split("\n", LINES_BESIDE)[:LINES_BESIDE]
+    headings = fold(" ".join(line for line in beside if line.count(" ") < HEADING_WORDS))
+    # A heading drawn as an image says "Our partners" itself.
+    introduces = vocabulary.INTRODUCES_MARKS.search
+    return bool(introduces(headings)) and not introduces(sight.text)
+
+
+def _leads_home(sight: Sight) -> bool:
+    control = sight.use.control if sight.use else None
+    return bool(control and _FRONT_PAGE.fullmatch(control.href or "")) and "home" not in sight.text
 
 
 def _from_page(sight: Sight) -> float:
@@ -32,8 +64,9 @@ def _from_page(sight: Sight) -> float:
         odds += 3
     elif vocabulary.ARTWORK.search(f"{sight.path} {sight.name}"):
         odds -= 2
-    leads_home = use.control and _FRONT_PAGE.fullmatch(use.control.href or "")
-    if leads_home and "home" not in sight.text:
+    if use.landmark == "contentinfo" and sight.shown_size[0] <= FOOTER_MARK_WIDTH:
+        odds += 1
+    if _leads_home(sight):
         odds += 4 if use.landmark in ("banner", "navigation") else 2.5
     if _names_a_host(sight, use.control.href if use.control else None, use.url):
         odds += 3

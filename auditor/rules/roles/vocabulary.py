@@ -28,7 +28,15 @@ SITE_WORDS = _any_of(
 )
 MARK_WORDS = _any_of(
     r"""awards? winner finalist certified accredited approved member association institute
-    magazine best\s?of guild council federation chamber ltd llc inc gmbh co est since"""
+    magazine best\s?of guild council federation chamber ltd llc inc gmbh co est since
+    registered qualified trusted insured guaranteed zertifiziert gepruft meisterbetrieb mitglied
+    innung certifiee? membre agree certificado miembro certificato"""
+)
+# Marks of payment, carriage, app stores and ratings, which a site shows as their owners drew them.
+COMMON_MARKS = _any_of(
+    r"""visa master\s?card maestro amex american\s?express paypal klarna sepa (?:apple|google)\s?pay
+    dhl dpd fedex app\s?store google\s?(?:play|reviews?|rating) trust\s?pilot trip\s?advisor yelp
+    trusted\s?shops hygiene\s?rating deliveroo uber\s?eats just\s?eat door\s?dash open\s?table"""
 )
 SCREEN_WORDS = _any_of(
     r"""file edit view settings search dashboard inbox profile account log\s?out sign\s?out
@@ -46,7 +54,8 @@ PLACEHOLDER = re.compile(
 LOGO = re.compile(r"logo(?!ut|ff|n\b)|wordmark|navbar.brand|site.?(?:brand|title|identity)")
 BADGE = _any_of(
     r"""awards? badges? seals? partners? sponsors? clients? brands? suppliers? affiliat[a-z]+
-    accredit[a-z]+ certifi(?:ed|cations?) associations? payments? trust emblem crest"""
+    accredit[a-z]+ certifi(?:ed|cations?) associations? payments? trust emblem crest
+    registered [a-z]*siegel zertifikate? marken partenaires? marques socios marcas marchi"""
 )
 ARTWORK = _any_of(
     r"""banners? promos? promotions? offers? flyers? posters? coupons? ads? adverts? btn buttons?
@@ -60,3 +69,16 @@ PHOTO = _any_of(
 PRODUCT = _any_of("products? packshots?")
 SCREENSHOT = re.compile(r"screen.?(?:shot|grab|capture)|\bmap\b")
 LETTERING = _any_of("fonts? typefaces? letters lettering calligraphy handwrit[a-z]+ signature")
+
+# In the text beside it
+PRICE_LABEL = re.compile(
+    r"(?:\w+ ){0,2}(?:[$£€¥₹] ?\d[\d.,]*|\d[\d.,]* ?(?:[$£€]|kr|zł))(?: [A-Z]{3})?"
+)
+INTRODUCES_MARKS = _any_of(
+    r"""partners? sponsors? suppliers brands accredit[a-z]+ certifications? affiliations awards
+    memberships members?\sof our\sclients (?:work|working)\swith we\s(?:accept|stock|install)
+    (?:seen|featured)\s(?:in|on) (?:trusted|approved|supported|sponsored)\sby payment\smethods
+    zahlungs(?:arten|methoden) versand(?:arten|partner) versenden\smit bekannt\saus marken
+    hersteller sponsoren auszeichnungen zertifi[a-z]+ partenaires marques paiements? vu\sdans
+    font\sconfiance marcas colaboradores patrocinadores de\spago marchi pagament[io]"""
+)

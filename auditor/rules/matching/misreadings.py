@@ -1,0 +1,83 @@
+"""Keeps misread words away from a client: mends them from the page's text, or leaves them out."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import groupby
+
+from msgspec.structs import replace
+from rapidfuzz.distance import Hamming
+
+from auditor.rules.matching.phrases import SURE
+from auditor.rules.matching.terms import shape_of
+from auditor.rules.matching.tokens import fold
+from spotting.results import Line, Spotting, Word
+
+LEFT_OUT = "…"
+BEYOND_DOUBT = 0.99  # a word that was read so surely, or typed by a user, stays as it is
+SHAKY = 0.95  # below this, any one letter may be wrong, and not only a look-alike
+_LONG_WORD = re.compile(r"[^\W\d_]{5,}")
+# The network is often confident of these, but nobody sets type so.
+_GARBLED = re.compile(r"[(\[{][-,;:]|\w-?[(\[{]$|\w[\\^~`{}]+\w")
+
+
+def mended(reading: Spotting, texts: Iterable[str]) -> Spotting:
+    """With near misses spelt as `texts` spell them, and garbled words marked as unsure."""
+    if all(word.confidence >= BEYOND_DOUBT for word in reading.words()):
+        return reading
+    written = {fold(word): word for text in texts for word in _LONG_WORD.findall(text)}
+
+    def mend(word: Word) -> Word:
+        if word.confidence >= BEYOND_DOUBT:
+            return word
+        if _GARBLED.search(word.text):
+            return replace(word, confidence=0.0)
+        text = _LONG_WORD.sub(lambda read: _respelt(read[0], word.confidence, written), word.text)
+        if text == word.text:
+            return word
+        return replace(word, text=text, confidence=max(word.confidence, SURE))
+
+    return _with_lines(reading, lambda line: _with_words(line, map(mend, line.words)))
+
+
+def legible(line: Line) -> Line:
+    """With an ellipsis for each run of words that are not sure."""
+    words: list[Word] = []
+    for is_sure, grouped in groupby(line.words, key=lambda word: word.confidence >= SURE):
+        run = list(grouped)
+        words += run if is_sure else [replace(run[0], text=LEFT_OUT)]
+    return _with_words(line, words)
+
+
+def _respelt(read: str, confidence: float, written: dict[str, str]) -> str:
+    token = fold(read)
+    if token in written:
+        return read
+    shape = shape_of(token)
+    near = [
+        spelling
+        for other, spelling in written.items()
+        if shape_of(other) == shape
+        or (confidence < SHAKY and len(other) == len(token) and Hamming.distance(other, token) == 1)
+    ]
+    if len(near) != 1:
+        return read
+    if read.isupper():
+        return near[0].upper()
+    return near[0].capitalize() if read[0].isupper() else near[0].lower()
+
+
+def _with_words(line: Line, words: Iterable[Word]) -> Line:
+    changed = tuple(words)
+    if changed == line.words:
+        return line
+    between = " " if " " in line.text else ""
+    return replace(line, text=between.join(word.text for word in changed), words=changed)
+
+
+def _with_lines(reading: Spotting, change: Callable[[Line], Line]) -> Spotting:
+    paragraphs = []
+    for paragraph in reading.paragraphs:
+        lines = tuple(map(change, paragraph.lines))
+        text = "\n".join(line.text for line in lines)
+        paragraphs.append(replace(paragraph, text=text, lines=lines))
+    return replace(reading, paragraphs=tuple(paragraphs))
