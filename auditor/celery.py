@@ -54,6 +54,7 @@ app.conf.update(
     # worker, so messages are acknowledged early and leases do the recovering.
     task_acks_late=False,
     task_publish_retry=False,
+    worker_cancel_long_running_tasks_on_connection_loss=True,  # none: it ends Celery's reminders
     task_time_limit=30 * 60,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,

@@ -1,7 +1,9 @@
 """`altspot worker`: a Celery worker for one queue."""
 
 import argparse
+import logging
 import os
+from time import monotonic
 from typing import Any
 
 from celery import bootsteps
@@ -9,9 +11,11 @@ from django.db import connections
 
 from auditor.cli.supervisor import end_with_supervisor
 from auditor.heartbeat import BEAT_SECONDS, beat
+from auditor.outages import first_line
 
 # A crawl mostly waits on the network. One spot process already reads on several cores.
 PROCESSES = {"crawl": 3, "spot": 1}
+COMPLAINT_SECONDS = 30
 
 
 class Heartbeat(bootsteps.StartStopStep):
@@ -29,6 +33,22 @@ class Heartbeat(bootsteps.StartStopStep):
             self.beating.cancel()
 
 
+class BriefComplaints(logging.Filter):
+    """With a full disk under the broker, Celery would log several tracebacks a second."""
+
+    next_at = 0.0
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if not (record.exc_info and "Connection to broker lost" in str(record.msg)):
+            return "Frequent restarts" not in str(record.msg)
+        if monotonic() < self.next_at:
+            return False
+        self.next_at = monotonic() + COMPLAINT_SECONDS
+        cause = first_line(record.exc_info[1] or OSError())
+        record.msg, record.args, record.exc_info = "The broker is lost, for now: %s", (cause,), None
+        return True
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("queue", choices=PROCESSES, help="crawl also judges; spot reads images")
     parser.add_argument("--processes", metavar="N", type=int, help="default: 3 to crawl, 1 to spot")
@@ -42,6 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     from auditor.celery import app
 
     app.steps["consumer"].add(Heartbeat)
+    logging.getLogger("celery.worker.consumer.consumer").addFilter(BriefComplaints())
     connections.close_all()
     end_with_supervisor()
     worker = app.Worker(
