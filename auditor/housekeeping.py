@@ -25,7 +25,7 @@ def tend_housekeeping(now: datetime) -> None:
         )
 
 
-@app.task(queue="crawl")
+@app.task
 def keep_house() -> None:
     now, deadline = timezone.now(), monotonic() + TURN_SECONDS
     with Lease(Housekeeping.objects.all()) as lease:

@@ -29,7 +29,7 @@ def tend_alerts(now: datetime) -> None:
         wake(deliver)
 
 
-@app.task(queue="crawl")
+@app.task
 def deliver() -> None:
     for audit in events.unannounced().select_related("site")[:ANNOUNCED_A_TURN]:
         events.announce(audit)

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import OuterRef, Q, QuerySet
 
 from auditor.models import Audit, Channel, Delivery, Finding, Schedule
+from auditor.models.alerts import DeliveryQuerySet
 from auditor.models.findings import RAISED, Status
 from auditor.models.work import State
 
@@ -46,7 +47,7 @@ def announce(audit: Audit) -> None:
         _offer_report(audit)
 
 
-def held_reports(site_id: int | OuterRef) -> QuerySet[Delivery]:
+def held_reports(site_id: int | OuterRef) -> DeliveryQuerySet:
     return Delivery.objects.filter(audit__site=site_id, state=State.HELD)
 
 

@@ -85,7 +85,7 @@ def _of_cleared_audits() -> Iterator[QuerySet]:
     # One with content from Google waits for the purge, which finds that content through it.
     syncs = ProfileSync.objects.filter(audit__in=cleared, fetched_at=None)
     yield _unused(syncs, ProfileItem, "sync")
-    files = ImageFile.objects.filter(audit__in=cleared)
+    files: QuerySet = ImageFile.objects.filter(audit__in=cleared)
     for user in (ImageUse, Finding, ProfileItem):
         files = _unused(files, user, "file")
     yield files

@@ -38,6 +38,10 @@ REDUCED_READING = Caveat(
 PROFILE_GAP = Caveat(
     "The Business Profile could not be checked in full.", "The findings cover only what was read."
 )
+RECHECKED_IN_PART = Caveat(
+    "This audit was cut short.",
+    "It covers only a part of the site, and marks as fixed only what was then rechecked.",
+)
 BY_EXTENT: dict[str, Caveat] = {
     Audit.Extent.BLOCKED: Caveat(
         "The site blocked this audit.",
@@ -56,6 +60,8 @@ BY_EXTENT: dict[str, Caveat] = {
 
 def caveats(audit: Audit) -> list[Caveat]:
     found = [BY_EXTENT.get(audit.extent), REDUCED_READING if audit.reduced_reading else None]
+    if audit.recheck and audit.extent == Audit.Extent.CUT_SHORT:
+        found[0] = RECHECKED_IN_PART
     if any(one.get("profile") and one["leaves_gap"] for one in audit.notices):
         found.append(PROFILE_GAP)
     return [caveat for caveat in found if caveat]

@@ -19,6 +19,7 @@ from auditor import access, tasks
 from auditor.alerts.delivering import deliver
 from auditor.alerts.events import held_reports
 from auditor.models import Delivery, Schedule, Site
+from auditor.models.alerts import DeliveryQuerySet
 from auditor.models.work import State
 from auditor.models.zones import usual_zones, zone_of
 from auditor.pipeline.schedules import set_schedule, timetable_of
@@ -173,7 +174,7 @@ def decide(request: HttpRequest, audit_id: int) -> HttpResponse:
     return redirect("site-schedule", audit.site_id)
 
 
-def _reports(site: Site) -> Any:
+def _reports(site: Site) -> DeliveryQuerySet:
     return Delivery.objects.filter(audit__site=site, event=Delivery.Event.REPORT)
 
 

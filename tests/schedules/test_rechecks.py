@@ -75,6 +75,18 @@ def test_a_recheck_that_cannot_see_its_page_changes_nothing(shop):
     assert statuses(audit(site, "offers")) == {"offer": "fixed", "opening": "new"}
 
 
+def test_a_site_too_large_to_crawl_can_still_have_a_fix_confirmed(shop):
+    server, site = shop
+    site.max_pages = 3
+    site.save()
+    assert audit(site).extent == "cut-short"
+    server.routes["/offers"] = offers(OFFER)
+
+    recheck = audit(site, "offers")
+
+    assert (statuses(recheck)["offer"], recheck.extent) == ("fixed", "cut-short")
+
+
 def test_a_recheck_keeps_the_business_profiles_findings(shop):
     _, site = shop
     photo = Image.written(banner("Call 555-0117", size=(200, 100)))
