@@ -15,7 +15,8 @@ log = logging.getLogger(__name__)
 
 # Sending must not hang on a broker that is away: the tick sends again.
 REDIS_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 3, "socket_timeout": 10}
-EMBEDDED_OPTIONS = {"connect_args": {"timeout": 30}}
+# After an error, the transport leaves its connection to the collector, which would drain a pool.
+EMBEDDED_OPTIONS = {"connect_args": {"timeout": 30}, "max_overflow": -1}
 
 
 class PatientTask(Task):

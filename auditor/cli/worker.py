@@ -3,15 +3,16 @@
 import argparse
 import logging
 import os
+import warnings
 from time import monotonic
 from typing import Any
 
 from celery import bootsteps
+from celery.exceptions import SecurityWarning
 from django.db import connections
 
 from auditor.cli.supervisor import end_with_supervisor
 from auditor.heartbeat import BEAT_SECONDS, beat
-from auditor.outages import first_line
 
 # A crawl mostly waits on the network. One spot process already reads on several cores.
 PROCESSES = {"crawl": 3, "spot": 1}
@@ -39,13 +40,13 @@ class BriefComplaints(logging.Filter):
     next_at = 0.0
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if not (record.exc_info and "Connection to broker lost" in str(record.msg)):
-            return "Frequent restarts" not in str(record.msg)
+        message = record.getMessage()
+        if "Connection to broker lost" not in message:
+            return "Frequent restarts" not in message
         if monotonic() < self.next_at:
             return False
         self.next_at = monotonic() + COMPLAINT_SECONDS
-        cause = first_line(record.exc_info[1] or OSError())
-        record.msg, record.args, record.exc_info = "The broker is lost, for now: %s", (cause,), None
+        record.msg, record.args, record.exc_info = message.partition("\n")[0], None, None
         return True
 
 
@@ -58,6 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     # Celery would otherwise wait out a crawl, where handing back its lease loses nothing.
     os.environ["REMAP_SIGTERM"] = "SIGQUIT"
     os.environ.setdefault("C_FORCE_ROOT", "1")  # its warning is about pickle, which is not used
+    warnings.filterwarnings("ignore", category=SecurityWarning)  # it names a --uid that we lack
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     from auditor.celery import app
 
