@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from crawler.extraction.addresses import data_bytes, resolve
+from crawler.extraction.addresses import IMAGE_FILE, data_bytes, resolve
 from crawler.extraction.assets import asset_of, shared_asset
 from crawler.extraction.names import IMAGE_ROLES, MAX_NAME, Names, role_of
 from crawler.extraction.nearby import INSIDE, Surroundings
@@ -143,13 +143,10 @@ class Recorder:
         if node is None:
             return None
         if node.index not in self._controls:
-            href = node.get("href")
             self._controls[node.index] = Control(
                 role="link" if role_of(node) == "link" else "button",
                 name=self._names.name(node, from_content=True),
-                href=(resolve(node.context.base, href) or href[:200])
-                if "href" in node.attrs
-                else None,
+                href=_target(node) if "href" in node.attrs else None,
                 text=self._surroundings.visible(node, node),
                 hidden=node.context.hidden,
             )
@@ -169,6 +166,16 @@ class Recorder:
         address = f"inline:{sha256(content).hexdigest()}"
         self.inline[address] = content
         return address
+
+
+def _target(link: Node) -> str:
+    """With its fragment: a button that leads to a section of the front page is no home link."""
+    href = link.get("href")
+    address = resolve(link.context.base, href)
+    if address is None:
+        return href[:200]
+    section = href.partition("#")[2].strip()[:80]
+    return f"{address}#{section}" if section and not IMAGE_FILE.match(address) else address
 
 
 def _claims_text(placed: Placed) -> bool:

@@ -212,3 +212,9 @@ def test_any_markup_gives_a_record(html):
 
     for use in found.page.images:
         assert use.url is None or use.url.startswith("http") or use.url in found.inline
+
+
+def test_a_link_to_a_section_is_told_apart_from_a_link_to_its_page():
+    (button,) = read('<a href="/#booking"><img src="a.png" alt="Book"></a>').page.images
+
+    assert button.control.href == f"{ORIGIN}/#booking"

@@ -8,8 +8,9 @@ from auditor.rules.findings import Outcome
 from auditor.rules.matching import Copy
 from auditor.rules.matching.phrases import terms_of
 from auditor.rules.recheck import Recheck
-from auditor.rules.roles import decide
+from auditor.rules.roles import SURE, decide
 from crawler.records import Control
+from spotting.results import Traits
 from tests.rules.builders import (
     IMAGE,
     SITE,
@@ -33,7 +34,7 @@ def role_of(*lines, width=600, height=200, **use_fields):
 
 
 def finding(rule, image_use, image, **page_fields):
-    (found,) = findings(site(page(image_use, **page_fields), files={IMAGE: image}), rule)
+    (found,) = findings(site(page(image_use, **page_fields), files={image_use.url: image}), rule)
     return found
 
 
@@ -57,6 +58,36 @@ def test_an_offer_or_the_heading_itself_is_no_partners_logo():
 def test_a_wide_mark_that_leads_home_from_the_header_is_a_logo():
     home = Control("link", "Oakes", href=f"{SITE}/")
     assert role_of("OAKES", "Roofing Services", control=home, landmark="banner") is Role.LOGO
+
+
+def test_a_button_that_leads_to_a_section_of_the_front_page_is_no_logo():
+    booking = Control("link", "", href=f"{SITE}/#rendez-vous")
+    assert role_of("Prendre rendez-vous", width=340, height=70, control=booking) is Role.GRAPHIC
+
+
+def test_artwork_whose_alt_is_its_one_large_word_may_be_a_brand():
+    image = file(line("THERMEX", height=80), line("Une chaleur pour la vie", top=120), role=None)
+    brand = use("Thermex", url=PICTURE)
+
+    assert finding("text-not-on-page", brand, image).outcome is Outcome.REVIEW
+    assert (
+        finding("text-not-on-page", use("Chauffage", url=PICTURE), image).outcome is Outcome.FAILED
+    )
+
+
+@pytest.mark.parametrize(
+    "traits",
+    [Traits(white_border=1), Traits(flat_share=0.05, shaded_share=0.3, contrast=0.6)],
+    ids=["packet on white", "sharp photo"],
+)
+def test_what_may_be_a_picture_is_in_doubt_unless_it_makes_an_offer(traits):
+    def confidence(text):
+        image = ImageFile(
+            reading=reading(line(text, left=200, top=280), width=600, height=600, traits=traits)
+        )
+        return decide(image, use("", url=PICTURE), Business()).confidence
+
+    assert confidence("Engine oil") < SURE <= confidence("Oil 20% off")
 
 
 def test_an_app_store_badge_is_a_logo():

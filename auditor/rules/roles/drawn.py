@@ -25,6 +25,8 @@ WEIGHTS = {
     "fills the picture": 2.0,
 }
 LEVEL = 0.5  # degrees
+IN_DOUBT = 0.6  # log odds: still drawn, but not surely
+PACKSHOT_SIDE = 400  # pixels
 CARD_TEXT = 250  # characters
 PRINT_SHARE = 0.15  # of a product shot, at most, is the print on the product
 
@@ -36,7 +38,7 @@ def drawn_odds(sight: Sight) -> float:
     odds += _from_words(sight) + _from_page(sight)
     if sight.is_screenshot or sight.is_incidental or _is_a_product(sight):
         return min(odds, -1.0)
-    return odds
+    return min(odds, IN_DOUBT) if _may_be_a_picture(sight) else odds
 
 
 def measures(sight: Sight) -> dict[str, float]:
@@ -80,6 +82,21 @@ def _from_page(sight: Sight) -> float:
     elif vocabulary.ARTWORK.search(described):
         odds += 0.7
     return odds
+
+
+def _may_be_a_picture(sight: Sight) -> bool:
+    """Nothing on offer, on what could be a packet on white or a sharp photo of a sign."""
+    if sight.use is None or sight.promotes or sight.states_a_fact or sight.is_document:
+        return False
+    described = f"{sight.path} {sight.name} {sight.hints}"
+    if vocabulary.ARTWORK.search(described) or vocabulary.LOGO.search(described):
+        return False
+    reading, traits = sight.reading, sight.reading.traits
+    short, long = sorted((reading.width, reading.height))
+    if traits.white_border > 0.95 and short >= PACKSHOT_SIDE and long < 1.4 * short:
+        return sight.text_share < PRINT_SHARE / 2
+    # Words that are laid over a photo are made to stand out from it.
+    return traits.flat_share < 0.1 and traits.shaded_share > 0.2 and traits.contrast < 0.65
 
 
 def _is_a_product(sight: Sight) -> bool:

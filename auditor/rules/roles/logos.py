@@ -3,7 +3,6 @@
 import re
 
 from auditor.rules.evidence import Business
-from auditor.rules.matching.phrases import has_fact
 from auditor.rules.matching.tokens import fold, squash
 from auditor.rules.roles import vocabulary
 from auditor.rules.roles.sight import Sight
@@ -13,10 +12,16 @@ MOST_WORDS = 14  # a badge's wording, or a name with its slogan
 EMBLEM_SIDE = 260  # CSS pixels
 BANNER_WIDTH = 500
 MARK_HEIGHT = 400  # a mark is often uploaded at twice the size that it is shown at
+FEW_WORDS = 8
+FLAT_ARTWORK = 0.85  # share of the pixels in the four commonest colours
+IN_DOUBT = -0.4  # log odds: still a graphic, but one that cannot fail a page
 FOOTER_MARK_WIDTH = 320
 HEADING_WORDS, LINES_BESIDE = 6, 3
 _NUMBER_BUT_YEAR = re.compile(r"\b(?!(?:18|19|20)\d\d\b)\d{3}|\d\d[ .:-]\d\d")
-_FRONT_PAGE = re.compile(r"https?://[^/]+/(?:[a-z]{2}/)?(?:(?:index|home|default)\.\w+)?(?:#.*)?")
+# On a site of one page, every button leads to a section of the front page.
+_FRONT_PAGE = re.compile(
+    r"https?://[^/]+/(?:[a-z]{2}/)?(?:(?:index|home|default)\.\w+)?(?:#(?:.*top|home|hero)?)?"
+)
 
 
 def logo_odds(sight: Sight, business: Business) -> float:
@@ -24,15 +29,32 @@ def logo_odds(sight: Sight, business: Business) -> float:
     odds = _from_page(sight) - 1.4
     own = _from_words(sight, business) + _from_shape(sight)
     # Its slogan, its registration number and the size of its file then say little.
-    return odds + (max(own, 0) + 3 if _stands_as_a_mark(sight) else own)
+    if _stands_as_a_mark(sight):
+        return odds + max(own, 0) + 3
+    return max(odds + own, IN_DOUBT) if _is_named_as_a_mark(sight) else odds + own
+
+
+def _could_be_a_mark(sight: Sight) -> bool:
+    """A few words, and no offer among them."""
+    is_slight = sight.word_count <= FEW_WORDS and sight.shown_size[1] <= MARK_HEIGHT
+    return is_slight and not sight.promotes and not sight.states_a_fact
+
+
+def _is_named_as_a_mark(sight: Sight) -> bool:
+    """Flat artwork whose alt is its largest word or two, as a brand's is in any language."""
+    name = squash(sight.name)
+    if not name or sight.name.count(" ") > 1 or not _could_be_a_mark(sight):
+        return False
+    if vocabulary.SITE_WORDS.search(sight.name) or vocabulary.ARTWORK.search(sight.path):
+        return False
+    largest = max(sight.lines, key=lambda line: line.height)
+    return sight.reading.traits.palette_share > FLAT_ARTWORK and squash(largest.text) == name
 
 
 def _stands_as_a_mark(sight: Sight) -> bool:
-    """A few words and no offer: a well-known mark, one under "Our partners", or a header's own."""
+    """A well-known mark, one under "Our partners", or a header's own."""
     use = sight.use
-    if sight.word_count > MOST_WORDS // 2 + 1 or sight.shown_size[1] > MARK_HEIGHT:
-        return False
-    if sight.promotes or any(has_fact(line.text) for line in sight.lines):
+    if not _could_be_a_mark(sight):
         return False
     if vocabulary.COMMON_MARKS.search(sight.text) and sight.shown_size[0] < BANNER_WIDTH:
         return True

@@ -94,6 +94,10 @@ class Sight:
         return vocabulary.PROMOTION.search(self.text) is not None
 
     @cached_property
+    def states_a_fact(self) -> bool:
+        return any(has_fact(line.text) for line in self.lines)
+
+    @cached_property
     def is_list(self) -> bool:
         """A menu, price list or timetable."""
         rows = sum(1 for line in self.lines if ROW_END.search(line.text))

@@ -11,12 +11,13 @@ def _any_of(words: str) -> re.Pattern[str]:
 PROMOTION = re.compile(
     r"\d ?% ?(?:off|de|di|rabatt|korting)|(?:^|\s)-\d+ ?%|\d off\b|\bsave (?:up to )?\$?\s?\d|"
     + _any_of(
-        r"""sale discounts? coupons? vouchers? clearance promo(?:tion|cion)? offers? deals?
+        r"""sale specials discounts? coupons? vouchers? clearance promo(?:tion|cion)? offers? deals?
         (?:shop|book|order|buy|call|join|apply|register|enrol+)\s?(?:now|today|online|here)
         free\s?(?:shipping|delivery|gift|quote|trial|estimates?|consultation) best\s?seller
         (?:half|best|lowest)\s?price limited\s?time new\s?arrivals? black\s?friday use\s?code
         (?:learn|read|find\sout)\s?more click\s?here sign\s?up buy\s(?:one|\d)
-        soldes offres? rebajas ofertas? descuentos? angebote? rabatt sconto saldi"""
+        soldes offres? offerte?s? gratuite?s? gratis kostenlos
+        rebajas ofertas? descuentos? angebote? rabatt sconto saldi"""
     ).pattern
 )
 SITE_WORDS = _any_of(
@@ -30,7 +31,8 @@ MARK_WORDS = _any_of(
     r"""awards? winner finalist certified accredited approved member association institute
     magazine best\s?of guild council federation chamber ltd llc inc gmbh co est since
     registered qualified trusted insured guaranteed zertifiziert gepruft meisterbetrieb mitglied
-    innung certifiee? membre agree certificado miembro certificato"""
+    innung certifiee? membre agree labellise chambre [a-z]*kammer
+    certificado miembro certificato"""
 )
 # Marks of payment, carriage, app stores and ratings, which a site shows as their owners drew them.
 COMMON_MARKS = _any_of(
