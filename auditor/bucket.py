@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from boto3.exceptions import Boto3Error
 from botocore.exceptions import BotoCoreError, ClientError
@@ -16,6 +17,8 @@ def _reaching() -> Iterator[None]:
     try:
         yield
     except (Boto3Error, BotoCoreError, ClientError) as error:
+        if isinstance(error, ClientError) and error.response["Error"]["Code"] == "404":
+            raise FileNotFoundError(str(error)) from error
         raise StorageUnavailable(f"The bucket failed: {error}") from error
 
 
@@ -33,6 +36,14 @@ class BucketStorage(S3Storage):
     @_reaching()
     def delete(self, name: str) -> None:
         super().delete(name)
+
+    @_reaching()
+    def exists(self, name: str) -> bool:
+        return super().exists(name)
+
+    @_reaching()
+    def get_modified_time(self, name: str) -> datetime:
+        return super().get_modified_time(name)
 
     @_reaching()
     def listdir(self, name: str) -> tuple[list[str], list[str]]:

@@ -50,6 +50,10 @@ app.conf.update(
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     task_default_queue="crawl",
+    task_routes={
+        "auditor.tasks.read_images": {"queue": "spot"},
+        "auditor.trials.read_trial": {"queue": "spot"},
+    },
     task_ignore_result=True,
     # Late acknowledgement is slow on the embedded broker and still loses the task of a killed
     # worker, so messages are acknowledged early and leases do the recovering.

@@ -58,7 +58,7 @@ def download(audit: Audit, name: str) -> Download:
     return Download(*described)
 
 
-@app.task(queue="crawl")
+@app.task
 def make_export() -> None:
     with Lease(Export.objects.all()) as lease:
         waiting = Export.objects.waiting().select_related("audit__site__client").order_by("pk")

@@ -29,7 +29,7 @@ def judge_soon(site: Site) -> bool:
     return False
 
 
-@app.task(queue="crawl")
+@app.task
 def rejudge() -> None:
     from auditor.pipeline.judging import judge_again
 

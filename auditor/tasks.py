@@ -57,7 +57,7 @@ def wake(task: Task) -> None:
         )
 
 
-@app.task(queue="crawl")
+@app.task
 def advance_audit() -> None:
     from auditor.pipeline.stages import advance
 
@@ -87,7 +87,7 @@ def advance_audit() -> None:
     wake(advance_audit)
 
 
-@app.task(queue="spot")
+@app.task
 def read_images() -> None:
     audit = queues.audits_to_read().select_related("site").first()
     if audit is None or Trial.objects.waiting().exists():

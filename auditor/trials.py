@@ -48,7 +48,7 @@ def visible_to(person: User) -> QuerySet[Trial]:
     return trials if person.is_administrator else trials.filter(person=person)
 
 
-@app.task(queue="spot")
+@app.task
 def read_trial() -> None:
     with Lease(Trial.objects.all()) as lease:
         waiting = list(Trial.objects.waiting().order_by("pk").values_list("pk", flat=True))

@@ -38,7 +38,7 @@ def submit(
     return upload
 
 
-@app.task(queue="crawl")
+@app.task
 def unpack_upload() -> None:
     with Lease(Upload.objects.all()) as lease:
         waiting = list(Upload.objects.waiting().order_by("pk").values_list("pk", flat=True))

@@ -87,7 +87,7 @@ def _load(archive: ZipFile, model: type[Model]) -> None:
         fields = [by_name[name] for name in json.loads(next(lines))]
         # Not through the ORM, which would put the present time into some columns.
         rows = (_prepared(fields, line) for line in lines)
-        insert_rows(model, [field.column for field in fields], rows)
+        insert_rows(model, [str(field.column) for field in fields], rows)
 
 
 def _prepared(fields: list[Field], line: bytes) -> list[Any]:
