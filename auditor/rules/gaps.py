@@ -31,7 +31,7 @@ SHOWN = frozenset(Placement) - {
 }
 QUOTED_LINES = 4
 USES_CONSULTED = 3
-LABEL_WORDS, NAME_WORDS = 8, 4
+LABEL_WORDS, NAME_WORDS = 8, 6
 _WAITS_ITS_TURN = re.compile(r"slid|carousel|swiper|slick|owl|gallery|modal|popup|tab|mobile")
 
 Check = Callable[[Subject], Verdict | OnPage]

@@ -25,6 +25,7 @@ from tests.rules.builders import (
 )
 
 PICTURE = f"{SITE}/uploads/untitled-3.png"
+WORD_RULES = "text-not-in-alt", "text-not-on-page", "image-of-text"
 UNREAD = (rectangle(0, 0, 200, 16),)
 
 
@@ -65,14 +66,55 @@ def test_a_button_that_leads_to_a_section_of_the_front_page_is_no_logo():
     assert role_of("Prendre rendez-vous", width=340, height=70, control=booking) is Role.GRAPHIC
 
 
-def test_artwork_whose_alt_is_its_one_large_word_may_be_a_brand():
-    image = file(line("THERMEX", height=80), line("Une chaleur pour la vie", top=120), role=None)
-    brand = use("Thermex", url=PICTURE)
+def outcomes(image_use, image, *rules):
+    evidence = site(page(image_use), files={image_use.url: image})
+    return {found.outcome for rule in rules for found in findings(evidence, rule)}
 
-    assert finding("text-not-on-page", brand, image).outcome is Outcome.REVIEW
-    assert (
-        finding("text-not-on-page", use("Chauffage", url=PICTURE), image).outcome is Outcome.FAILED
-    )
+
+def lockup(headline, small):
+    return file(line(headline, height=80), line(small, top=120), role=None)
+
+
+@pytest.mark.parametrize("name", ["THERMEX", "Oakes Roofing", "thermex"])
+def test_a_name_over_a_slogan_is_only_asked_about_whatever_its_alt(name):
+    image = lockup(name, "We keep you warm")
+    assert outcomes(use("Heating", url=PICTURE), image, *WORD_RULES) == {Outcome.REVIEW}
+
+
+@pytest.mark.parametrize(
+    "headline", ["Boiler repairs", "COLD HOUSE?", "OUR BOILERS", "BOILER £69", "0800 HEAT"]
+)
+def test_a_headline_that_says_something_fails(headline):
+    image = lockup(headline, "We keep you warm")
+    assert outcomes(use("Heating", url=PICTURE), image, *WORD_RULES) == {Outcome.FAILED}
+
+
+def test_a_hashed_file_name_is_no_hint():
+    hashed = use("Heating", url=f"{SITE}/media/c20ad4d76fe97759aa27~mv2.png")
+    assert outcomes(hashed, lockup("THERMEX", "Warm for life"), *WORD_RULES) == {Outcome.REVIEW}
+
+
+@pytest.mark.parametrize("offer", ["3 for 2", "from £7.50"])
+def test_a_small_tile_with_an_offer_is_no_logo(offer):
+    assert role_of(offer, width=160, height=130) is Role.GRAPHIC
+
+
+def test_an_alt_of_a_whole_sentence_may_be_a_paraphrase_but_not_of_a_price():
+    alt = use("Anxious patients are welcome and will never be rushed")
+
+    assert outcomes(alt, file("Nervous about the dentist?"), "text-not-in-alt") == {Outcome.REVIEW}
+    assert outcomes(alt, file("Sedation for £90"), "text-not-in-alt") == {Outcome.FAILED}
+
+
+@pytest.mark.parametrize(
+    ("shown", "confidence", "fails"),
+    [("$209", 0.93, False), ("$209", 0.99, True), ("$30", 0.93, True)],
+)
+def test_one_digit_too_many_in_a_shaky_number_is_no_sure_fault(shown, confidence, fails):
+    image = file(f"Get {shown} off your order", confidence=confidence)
+    found = outcomes(use("Get $20 off your order"), image, "fact-conflict", "text-not-in-alt")
+
+    assert (Outcome.FAILED in found) is fails
 
 
 @pytest.mark.parametrize(

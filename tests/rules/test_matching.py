@@ -25,6 +25,9 @@ def on_page(image, *blocks):
     [
         ("CRÈME BRÛLÉE", "creme brulee"),
         ("STRASSE", "Straße"),
+        ("Frühstück", "Fruehstueck"),
+        ("FRUEHSTUECK", "Frühstück"),
+        ("Öl", "Oel"),
         ("Men's month!", "MEN’S MONTH"),
         ("Gluten-free", "gluten free"),
         ("E-mail us", "email us"),

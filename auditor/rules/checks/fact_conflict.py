@@ -10,6 +10,7 @@ from auditor.rules.facts.shown import is_certain, may_be_misread, shown_in
 from auditor.rules.facts.structured import recorded_facts, structured_facts
 from auditor.rules.findings import Outcome, Severity
 from auditor.rules.frame import INAPPLICABLE, PASSED, Edit, Need, OnPage, Rule, Score, Verdict
+from auditor.rules.matching.misreadings import may_have_slipped
 from auditor.rules.subjects import PageView, Subject
 from auditor.rules.survey import host_of
 from auditor.rules.wording import quoted
@@ -59,6 +60,8 @@ def _conflicts(subject: Subject, image: Shown, sources: Iterable[Source]) -> Ite
             if may_be_misread(conflict):
                 continue
             is_sure = conflict.same_thing and is_certain(shown, subject)
+            if may_have_slipped(shown.text, shown.confidence, stated.text):
+                is_sure = False
             if source.bond is Bond.BUSINESS and _may_be_someone_elses(subject):
                 is_sure = False
             if shown.kind in CONTACTS and source.bond is not Bond.DESCRIBES:

@@ -15,6 +15,8 @@ NAMES_NOTHING = re.compile(
     re.IGNORECASE,
 )
 HEADLINE_WORDS = 4
+SENTENCE_WORDS = 7
+PARAPHRASE = 0.7  # of the image's length in words, at least
 UNNAMED = 0.75  # of a logo's words; the text beside it need not repeat its slogan
 
 
@@ -66,14 +68,21 @@ def _raised(subject: Subject, gap: Gap, spoken: str) -> Verdict:
     # no link may have been meant as decoration.
     maybe_decoration = use.alt == "" and not use.control and subject.role is Role.LOGO
     either_way = bool(NAMES_NOTHING.fullmatch(spoken)) and not maybe_decoration
+    certain = gap.is_plain and not _may_paraphrase(spoken, gap)
     return Verdict(
-        gaps.failed_if(subject, gap.is_plain, any_drawn_role=either_way),
+        gaps.failed_if(subject, certain, any_drawn_role=either_way),
         f"The image says {gaps.quote(gap)}, {fault}.",
         fix,
         proposal,
         _severity(subject, gap),
         gap.prominence,
     )
+
+
+def _may_paraphrase(spoken: str, gap: Gap) -> bool:
+    """A sentence about as long as the image's may say the same in other words, but for a fact."""
+    enough = max(SENTENCE_WORDS, PARAPHRASE * len(gap.wording.whole.terms))
+    return not gap.facts and len(spoken.split()) >= enough
 
 
 def _severity(subject: Subject, gap: Gap) -> Severity:

@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from msgspec.structs import replace
-from rapidfuzz.distance import Hamming
+from rapidfuzz.distance import Hamming, Indel
 
 from auditor.rules.matching.phrases import SURE
 from auditor.rules.matching.terms import shape_of
-from auditor.rules.matching.tokens import fold
+from auditor.rules.matching.tokens import digits, fold
 from spotting.results import Line, Spotting, Word
 
 LEFT_OUT = "…"
 BEYOND_DOUBT = 0.99  # a word that was read so surely, or typed by a user, stays as it is
 SHAKY = 0.95  # below this, any one letter may be wrong, and not only a look-alike
 _LONG_WORD = re.compile(r"[^\W\d_]{5,}")
+_NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 # The network is often confident of these, but nobody sets type so.
 _GARBLED = re.compile(r"[(\[{][-,;:]|\w-?[(\[{]$|\w[\\^~`{}]+\w")
 
@@ -24,12 +25,13 @@ def mended(reading: Spotting, texts: Iterable[str]) -> Spotting:
     """With near misses spelt as `texts` spell them, and garbled words marked as unsure."""
     if all(word.confidence >= BEYOND_DOUBT for word in reading.words()):
         return reading
-    written = {fold(word): word for text in texts for word in _LONG_WORD.findall(text)}
+    nearby = "\n".join(texts)
+    written = {fold(word): word for word in _LONG_WORD.findall(nearby)}
 
     def mend(word: Word) -> Word:
         if word.confidence >= BEYOND_DOUBT:
             return word
-        if _GARBLED.search(word.text):
+        if _GARBLED.search(word.text) or _is_a_slipped_number(word, nearby):
             return replace(word, confidence=0.0)
         text = _LONG_WORD.sub(lambda read: _respelt(read[0], word.confidence, written), word.text)
         if text == word.text:
@@ -46,6 +48,18 @@ def legible(line: Line) -> Line:
         run = list(grouped)
         words += run if is_sure else [replace(run[0], text=LEFT_OUT)]
     return _with_words(line, words)
+
+
+def may_have_slipped(read: str, confidence: float, written: str) -> bool:
+    """Whether a shaky number has one digit more or less, as a neighbouring letter can give it."""
+    return confidence < SHAKY and Indel.distance(digits(read), digits(written)) == 1
+
+
+def _is_a_slipped_number(word: Word, nearby: str) -> bool:
+    if word.confidence >= SHAKY or not (read := digits(word.text)):
+        return False
+    numbers = set(map(digits, _NUMBER.findall(nearby)))
+    return read not in numbers and any(may_have_slipped(read, word.confidence, n) for n in numbers)
 
 
 def _respelt(read: str, confidence: float, written: dict[str, str]) -> str:

@@ -13,6 +13,7 @@ from auditor.rules.matching.tokens import (
     is_unspaced,
     squash,
     tokens,
+    umlaut_spellings,
     value,
 )
 from spotting.results import Line, Spotting
@@ -116,6 +117,7 @@ def _terms(text: str, row: list[_Piece], chain: list[str], scale: float) -> list
     """`chain` is the row's tokens with one neighbour at each end."""
     terms: list[Term] = []
     position = 0
+    spellings = umlaut_spellings(text)
     for kind, grouped in groupby(row, key=_kind):
         run = list(grouped)
         if kind == "number":
@@ -128,7 +130,8 @@ def _terms(text: str, row: list[_Piece], chain: list[str], scale: float) -> list
         else:
             for at, piece in enumerate(run, position):
                 before, token, after = chain[at : at + 3]
-                terms.append(_word(token, piece, scale, (before + token, token + after)))
+                joined = before + token, token + after
+                terms.append(_word(token, piece, scale, joined, spellings.get(token, "")))
         position += len(run)
     return terms
 
@@ -141,8 +144,10 @@ def _kind(piece: _Piece) -> str:
     return "letter" if len(piece.token) == 1 else "word"
 
 
-def _word(token: str, piece: _Piece, scale: float, joined: Sequence[str]) -> Term:
-    synonyms = SYNONYMS.get(token, ())
+def _word(
+    token: str, piece: _Piece, scale: float, joined: Sequence[str], respelt: str = ""
+) -> Term:
+    synonyms = (respelt,) if respelt and token not in SYNONYMS else SYNONYMS.get(token, ())
     clues = clues_to(token)
     clues += tuple(word for word in synonyms if not any(clue in word for clue in clues))
     slight = token in FUNCTION_WORDS or len(token) == 1

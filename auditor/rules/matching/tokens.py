@@ -29,6 +29,10 @@ _SPELT_OUT = str.maketrans(
     }
     | dict.fromkeys("\u00ad\u200b\u200c\u200d™®©", "")
 )
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_SPELT_UMLAUT = re.compile(r"(?<=[aou])(?<![aeq]u)e(?=.)")
+_LONG_WORD = 5  # letters; "poet" is not "pot"
+_LETTERS = re.compile(r"[^\W\d_]+")
 _SEPARATORS = (string.punctuation + " \t\r\f\v").encode()
 _TO_SPACES = bytes.maketrans(_SEPARATORS + b"0123456789", b" " * (len(_SEPARATORS) + 10))
 
@@ -100,6 +104,18 @@ def afternoon_times(text: str) -> dict[str, str]:
         for hour, minutes, half in _CLOCK.findall(text.lower())
         if half == "p"
     }
+
+
+def umlaut_spellings(text: str) -> dict[str, str]:
+    """By token, the other way to write it: "fruehstueck" for "Frühstück", and the reverse."""
+    spellings = {}
+    for word in _LETTERS.findall(unicodedata.normalize("NFC", text).lower()):
+        other = word.translate(_UMLAUTS)
+        if other == word and len(word) >= _LONG_WORD:
+            other = _SPELT_UMLAUT.sub("", word)
+        if other != word:
+            spellings[fold(word)] = fold(other)
+    return spellings
 
 
 @lru_cache(maxsize=4096)

@@ -6,11 +6,13 @@ from auditor.rules.evidence import Business, ImageFile, Role
 from auditor.rules.findings import RoleGuess
 from auditor.rules.roles.drawn import drawn_odds
 from auditor.rules.roles.logos import logo_odds
+from auditor.rules.roles.messages import is_a_message
 from auditor.rules.roles.sight import Sight
 from auditor.rules.roles.vocabulary import PLACEHOLDER
 from crawler.records import ImageUse
 
 SURE = 0.7  # a role held with less confidence than this never fails a page
+MAYBE_A_MARK = 0.6  # the most for a graphic whose words could as well be a name
 CLOSE_UP = 0.1  # share of a photo that a menu's words cover when it is what the photo is of
 
 UNKNOWN = RoleGuess(Role.NONE, 0.0)  # unread, or in a script that could not be read
@@ -39,7 +41,10 @@ def decide(file: ImageFile, use: ImageUse | None, business: Business) -> RoleGue
     logo = _chance(logo_odds(sight, business))
     if logo >= 0.5:
         return _guess(Role.LOGO, drawn * logo)
-    return _guess(Role.GRAPHIC, drawn * (1 - logo))
+    graphic = drawn * (1 - logo)
+    if graphic > MAYBE_A_MARK and not is_a_message(sight):
+        graphic = MAYBE_A_MARK
+    return _guess(Role.GRAPHIC, graphic)
 
 
 def surely_drawn(file: ImageFile, use: ImageUse) -> bool:

@@ -13,11 +13,9 @@ EMBLEM_SIDE = 260  # CSS pixels
 BANNER_WIDTH = 500
 MARK_HEIGHT = 400  # a mark is often uploaded at twice the size that it is shown at
 FEW_WORDS = 8
-FLAT_ARTWORK = 0.85  # share of the pixels in the four commonest colours
-IN_DOUBT = -0.4  # log odds: still a graphic, but one that cannot fail a page
 FOOTER_MARK_WIDTH = 320
 HEADING_WORDS, LINES_BESIDE = 6, 3
-_NUMBER_BUT_YEAR = re.compile(r"\b(?!(?:18|19|20)\d\d\b)\d{3}|\d\d[ .:-]\d\d")
+NUMBER_BUT_YEAR = re.compile(r"\b(?!(?:18|19|20)\d\d\b)\d{3}|\d\d[ .:-]\d\d")
 # On a site of one page, every button leads to a section of the front page.
 _FRONT_PAGE = re.compile(
     r"https?://[^/]+/(?:[a-z]{2}/)?(?:(?:index|home|default)\.\w+)?(?:#(?:.*top|home|hero)?)?"
@@ -31,24 +29,13 @@ def logo_odds(sight: Sight, business: Business) -> float:
     # Its slogan, its registration number and the size of its file then say little.
     if _stands_as_a_mark(sight):
         return odds + max(own, 0) + 3
-    return max(odds + own, IN_DOUBT) if _is_named_as_a_mark(sight) else odds + own
+    return odds + own
 
 
 def _could_be_a_mark(sight: Sight) -> bool:
     """A few words, and no offer among them."""
     is_slight = sight.word_count <= FEW_WORDS and sight.shown_size[1] <= MARK_HEIGHT
     return is_slight and not sight.promotes and not sight.states_a_fact
-
-
-def _is_named_as_a_mark(sight: Sight) -> bool:
-    """Flat artwork whose alt is its largest word or two, as a brand's is in any language."""
-    name = squash(sight.name)
-    if not name or sight.name.count(" ") > 1 or not _could_be_a_mark(sight):
-        return False
-    if vocabulary.SITE_WORDS.search(sight.name) or vocabulary.ARTWORK.search(sight.path):
-        return False
-    largest = max(sight.lines, key=lambda line: line.height)
-    return sight.reading.traits.palette_share > FLAT_ARTWORK and squash(largest.text) == name
 
 
 def _stands_as_a_mark(sight: Sight) -> bool:
@@ -104,9 +91,9 @@ def _names_a_host(sight: Sight, *addresses: str | None) -> bool:
 
 def _from_words(sight: Sight, business: Business) -> float:
     odds = -0.3 * min(12, max(0, sight.word_count - MOST_WORDS // 2))
-    if sight.promotes or any(sign in sight.text for sign in "$%@"):
+    if sight.promotes or any(sign in sight.reading.text for sign in "$£€₹%@"):
         odds -= 3.5
-    elif _NUMBER_BUT_YEAR.search(sight.text) or not any(map(str.isalpha, sight.text)):
+    elif NUMBER_BUT_YEAR.search(sight.text) or not any(map(str.isalpha, sight.text)):
         odds -= 2
     elif vocabulary.MARK_WORDS.search(sight.text) or {"®", "™"} & set(sight.reading.text):
         odds += 1.5

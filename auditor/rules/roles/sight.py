@@ -23,6 +23,7 @@ ROW_END = re.compile(
     r"|(?<![\d.,:])\d\d?(?:[.:]\d\d)?\s?[ap]\.?m\.?)\+?$",
     re.IGNORECASE,
 )
+_HASH = re.compile(r"[0-9a-f][0-9a-f-]{11,}[0-9a-f](?![a-z])")  # many spell "ad" by chance
 
 
 def slant(line: Line) -> float:
@@ -68,7 +69,8 @@ class Sight:
     def path(self) -> str:
         """The file's name and the folder that holds it."""
         url = self.use.url if self.use else None
-        return fold(unquote("/".join((url or "").partition("?")[0].split("/")[3:][-2:])))
+        path = fold(unquote("/".join((url or "").partition("?")[0].split("/")[3:][-2:])))
+        return _HASH.sub("", path)
 
     @cached_property
     def name(self) -> str:

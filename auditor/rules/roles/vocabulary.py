@@ -10,6 +10,7 @@ def _any_of(words: str) -> re.Pattern[str]:
 # In the image
 PROMOTION = re.compile(
     r"\d ?% ?(?:off|de|di|rabatt|korting)|(?:^|\s)-\d+ ?%|\d off\b|\bsave (?:up to )?\$?\s?\d|"
+    r"\b[2-9] (?:for|fur|pour|por) [1-8]\b|"
     + _any_of(
         r"""sale specials discounts? coupons? vouchers? clearance promo(?:tion|cion)? offers? deals?
         (?:shop|book|order|buy|call|join|apply|register|enrol+)\s?(?:now|today|online|here)
