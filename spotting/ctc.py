@@ -20,14 +20,12 @@ class Transcript:
     confidences: np.ndarray  # for each character of the text
     centres: np.ndarray  # from 0 to 1 along the crop
     letters: np.ndarray = field(init=False)  # the confidences of the letters and digits alone
+    confidence: float = field(init=False)  # their mean
 
     def __post_init__(self) -> None:
         chosen = np.fromiter(map(str.isalnum, self.text), bool, len(self.text))
         object.__setattr__(self, "letters", np.asarray(self.confidences)[chosen])
-
-    @property
-    def confidence(self) -> float:
-        return float(self.letters.mean()) if len(self.letters) else 0.0
+        object.__setattr__(self, "confidence", float(self.letters.mean()) if chosen.any() else 0.0)
 
     def spliced(
         self, first: int, last: int, part: "Transcript", span: tuple[float, float]

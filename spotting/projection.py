@@ -64,9 +64,9 @@ def _fit_to_gaps(transcript: Transcript, starts: np.ndarray, ends: np.ndarray, i
         left = middles[space - 1] if space > 0 else 0
         right = middles[space + 1] if space < count else 1
         if gap := ink.gap(left, right):
-            if space > 0 and left < gap[0] < ends[space - 1] + (ends[space - 1] - left):
+            if space > 0 and starts[space - 1] < gap[0] < 2 * ends[space - 1] - left:
                 ends[space - 1] = gap[0]
-            if space < count and starts[space + 1] - (right - starts[space + 1]) < gap[1] < right:
+            if space < count and 2 * starts[space + 1] - right < gap[1] < ends[space + 1]:
                 starts[space + 1] = gap[1]
 
 

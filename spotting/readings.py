@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,7 +29,7 @@ TALL = 1.4
 RIVAL_OVERLAP = 0.5
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Reading:
     view: View
     transcript: Transcript
@@ -38,7 +39,7 @@ class Reading:
     def ribbon(self) -> Ribbon:
         return self.view.ribbon
 
-    @property
+    @cached_property
     def merit(self) -> float:
         """Grows with each sure letter and falls with each guess, so whole lines beat parts."""
         letters = self.transcript.letters
@@ -52,7 +53,7 @@ class Reading:
         count, confidence = len(self.transcript.letters), self.transcript.confidence
         return count > 2 or confidence > (0.5 if count == 2 else 0.9)
 
-    @property
+    @cached_property
     def sure(self) -> bool:
         letters = self.transcript.letters
         return len(letters) > 1 and letters.min() > SURE and not self.crowded

@@ -53,13 +53,17 @@ class Ribbon:
     def at(self, along: np.ndarray, down: float) -> np.ndarray:
         """Image points for places on the ribbon, which carries straight on past its ends."""
         edge = self.top + (self.bottom - self.top) * down
+        if self.straight:
+            return edge[0] + (edge[1] - edge[0]) * along[:, None]
         steps = along * (len(edge) - 1)
         before = np.clip(steps.astype(int), 0, len(edge) - 2)
         return edge[before] + (edge[before + 1] - edge[before]) * (steps - before)[:, None]
 
     def part(self, start: float, end: float, upper: float = 0, lower: float = 1) -> "Ribbon":
-        count = 2 if self.straight else max(3, round((end - start) * (len(self.top) - 1)) + 1)
-        along = np.linspace(start, end, count)
+        if self.straight:
+            along = np.array((start, end))
+        else:
+            along = np.linspace(start, end, max(3, round((end - start) * (len(self.top) - 1)) + 1))
         return Ribbon(self.at(along, upper), self.at(along, lower))
 
     def turned(self) -> "Ribbon":
@@ -72,10 +76,21 @@ class Ribbon:
             np.array([self.top[-1], self.bottom[-1]]), np.array([self.top[0], self.bottom[0]])
         )
 
+    @cached_property
+    def middle(self) -> "Ribbon":
+        """Without the margins above and below its letters."""
+        return self.part(0, 1, 0.3, 0.7)
+
+    @cached_property
+    def boxes(self) -> np.ndarray:
+        """Left, top, right and bottom for each of its quads."""
+        return np.concatenate([self.quads.min(axis=1), self.quads.max(axis=1)], axis=1)
+
+    @cached_property
     def quads(self) -> np.ndarray:
         """The four corners of each step along it."""
         corners = self.top[:-1], self.top[1:], self.bottom[1:], self.bottom[:-1]
-        return np.stack(corners, axis=1, dtype=np.float32)
+        return np.concatenate(corners, axis=1, dtype=np.float32).reshape(-1, 4, 2)
 
     def moved(self, scale: np.ndarray | float, offset: np.ndarray | float = 0) -> "Ribbon":
         return Ribbon(self.top * scale + offset, self.bottom * scale + offset)

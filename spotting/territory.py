@@ -18,18 +18,17 @@ class Territory:
             self.claim(ribbon)
 
     def claim(self, ribbon: Ribbon) -> None:
-        quads = ribbon.quads()
-        self._quads += list(quads)
-        self._boxes = np.vstack([self._boxes, np.hstack([quads.min(axis=1), quads.max(axis=1)])])
+        self._quads += list(ribbon.quads)
+        self._boxes = np.concatenate([self._boxes, ribbon.boxes])
 
     def share(self, ribbon: Ribbon) -> float:
         """How much of the ribbon's middle lies on claimed ground. Margins overlap innocently."""
         if not self._quads:
             return 0
         shared = area = 0.0
-        for quad in ribbon.part(0, 1, 0.3, 0.7).quads():
+        for quad, box in zip(ribbon.middle.quads, ribbon.middle.boxes, strict=True):
             area += cv2.contourArea(quad)
-            near = (self._boxes[:, :2] < quad.max(axis=0)) & (self._boxes[:, 2:] > quad.min(axis=0))
+            near = (self._boxes[:, :2] < box[2:]) & (self._boxes[:, 2:] > box[:2])
             for index in np.flatnonzero(near.all(axis=1)):
                 shared += cv2.intersectConvexConvex(quad, self._quads[index])[0]
         return shared / max(area, 1e-6)

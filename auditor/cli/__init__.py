@@ -1,6 +1,7 @@
 """The `altspot` command. Only the chosen subcommand is imported, which keeps start-up short."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -29,6 +30,8 @@ WITHOUT_DATABASE = {"spot", "doctor"}  # the doctor must also work when the data
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # Importing and judging make many long-lived objects, which the default would keep scanning.
+    gc.set_threshold(50_000)
     # Being told to end unwinds as Ctrl-C does, so that browsers close and leases go back.
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.default_int_handler)

@@ -1,16 +1,16 @@
 """The networks on ONNX Runtime, on the CPU."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
 import numpy as np
-import onnx
 import onnxruntime
 
-from spotting.backends import graphs
+from spotting.backends import rewrites
 from spotting.backends.base import Backend, Network
+from spotting.backends.graphs import Graph
 from spotting.ctc import summarise
 from spotting.errors import SpotterUnavailable
 from spotting.models.characters import read_characters
@@ -26,20 +26,27 @@ def open_backend(detector_folder: Path, recogniser_folder: Path, name: str) -> B
 
 def open_detector(folder: Path) -> Network:
     with _loading(folder) as content:
-        run = session(content)
+        graph = Graph(content)
+        rewrites.quantise_wide_layers(graph)
+        run = session(graph.serialised())
     return lambda tensors: [run(tensor) for tensor in tensors]
 
 
 def open_recogniser(folder: Path) -> Network:
+    """A low crop gets a quick reading, in 8 bits. A full one gets the plain graph."""
     with _loading(folder) as content:
-        model = onnx.load_model_from_string(content)
-        any_height = graphs.accept_low_crops(model)
-        run = session(model.SerializeToString())
+        careful = session(content)
+        graph = Graph(content)
+        any_height = rewrites.accept_low_crops(graph)
+        rewrites.quantise_wide_layers(graph)
+        quick = session(graph.serialised())
 
-    def recognise(tensors: Sequence[np.ndarray]) -> list[np.ndarray]:
-        return [summarise(run(crop if any_height else _full_height(crop))) for crop in tensors]
+    def recognise(crop: np.ndarray) -> np.ndarray:
+        if crop.shape[1] == TRAINED_ROWS:
+            return careful(crop)
+        return quick(crop if any_height else _full_height(crop))
 
-    return recognise
+    return lambda tensors: [summarise(recognise(crop)) for crop in tensors]
 
 
 def session(model: bytes) -> Callable[[np.ndarray], np.ndarray]:

@@ -2,9 +2,11 @@ import numpy as np
 import onnx
 import pytest
 
-from spotting.backends import graphs
+from spotting.backends import rewrites
+from spotting.backends.graphs import Graph
 from spotting.backends.onnx import open_detector, open_recogniser, session
 from spotting.errors import SpotterUnavailable
+from tests.support.banners import banner
 
 RECOGNISER = "PP-OCRv6_small_rec_onnx"
 
@@ -27,21 +29,43 @@ def test_the_rewritten_recogniser_answers_as_the_plain_one_whatever_its_nodes_ar
     for index, node in enumerate(model.graph.node):
         node.name = f"other_export_{index}"
 
-    assert graphs.accept_low_crops(model)
+    graph = Graph(model.SerializeToString())
 
-    rewritten = session(model.SerializeToString())
+    assert rewrites.accept_low_crops(graph)
+
+    rewritten = session(graph.serialised())
     assert np.abs(rewritten(crop(48)) - plain).max() < 1e-5
     assert rewritten(crop(32)).shape == plain.shape
+
+
+def test_weights_are_found_as_constant_nodes_too_and_read_alike_in_eight_bits(model):
+    line = np.asarray(banner("Open daily").convert("RGB").crop((0, 16, 320, 80)).resize((240, 48)))
+    tensor = (line.transpose(2, 0, 1) / 127.5 - 1).astype(np.float32)
+    plain = session(model.SerializeToString())(tensor)
+    expected = rewrites.quantise_wide_layers(Graph(model.SerializeToString()))
+    for weights in model.graph.initializer:
+        model.graph.node.insert(
+            0, onnx.helper.make_node("Constant", [], [weights.name], value=weights)
+        )
+    del model.graph.initializer[:]
+    graph = Graph(model.SerializeToString())
+
+    assert rewrites.quantise_wide_layers(graph) == expected > 20
+
+    quick = session(graph.serialised())(tensor)
+    letters = [[step for step in steps.argmax(axis=1) if step] for steps in (plain, quick)]
+    assert set(letters[0]) == set(letters[1])
+    assert len(letters[0]) >= len("Opendaily")
 
 
 def test_a_graph_of_another_structure_is_left_alone_and_still_takes_low_crops(model, tmp_path):
     next(entry for entry in pool_of(model).attribute if entry.name == "strides").ints[0] = 1
     onnx.save(model, tmp_path / "inference.onnx")
-    before = model.SerializeToString()
+    graph = Graph(model.SerializeToString())
 
-    assert not graphs.accept_low_crops(model)
+    assert not rewrites.accept_low_crops(graph)
 
-    assert model.SerializeToString() == before
+    assert graph.serialised() == Graph(model.SerializeToString()).serialised()
     assert open_recogniser(tmp_path)([crop(32)])[0].shape == (8, 3)
 
 
