@@ -610,6 +610,14 @@ class Migration(migrations.Migration):
             model_name='audit',
             constraint=models.UniqueConstraint(condition=models.Q(('foreground', False), ('state__in', ('held', 'waiting', 'running'))), fields=('site',), name='one_queued_audit_for_a_site'),
         ),
+        migrations.AddIndex(
+            model_name='track',
+            index=models.Index(fields=['site', 'decision'], name='auditor_tra_site_id_6b71f2_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='track',
+            index=models.Index(condition=models.Q(('note', ''), _negated=True), fields=['site'], name='noted_tracks'),
+        ),
         migrations.AddConstraint(
             model_name='track',
             constraint=models.UniqueConstraint(fields=('site', 'key'), name='one_track'),
@@ -620,7 +628,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='finding',
-            index=models.Index(fields=['audit', 'task', 'rank', 'dismissed', 'status', 'outcome', 'severity', 'rule'], name='auditor_fin_audit_i_c94889_idx'),
+            index=models.Index(fields=['audit', 'task', 'rank', 'dismissed', 'status', 'outcome', 'severity', 'rule', 'track'], name='auditor_fin_audit_i_c52a07_idx'),
         ),
         migrations.AddConstraint(
             model_name='finding',

@@ -38,6 +38,10 @@ class Track(models.Model):
     )
 
     class Meta:
+        indexes = [
+            models.Index(fields=["site", "decision"]),
+            models.Index(fields=["site"], condition=~models.Q(note=""), name="noted_tracks"),
+        ]
         constraints = [models.UniqueConstraint(fields=["site", "key"], name="one_track")]
 
     def __str__(self) -> str:
@@ -124,6 +128,7 @@ class Finding(models.Model):
                     "outcome",
                     "severity",
                     "rule",
+                    "track",
                 ]
             ),
         ]
