@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.resources import files
 
-from playwright.async_api import BrowserContext, Error, Playwright, async_playwright
+from playwright.async_api import Browser as PlaywrightBrowser
+from playwright.async_api import Error, Playwright, async_playwright
 
 from crawler.rendering import tab
 from crawler.rendering.chromium import MissingChromium, launch_options
@@ -21,6 +22,15 @@ START_SECONDS = 60
 CLOSE_SECONDS = 3
 PAGES_PER_TAB = 50  # bounds what a site's scripts can leak
 _SCRIPT_MEGABYTES = 512
+_FEATURES_OFF = (
+    # These would give each page a new frame and an empty cache, in place of the tab's last.
+    *("RenderDocument", "ProactivelySwapBrowsingInstance", "SpareRendererForSitePerProcess"),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "PreloadTopChromeWebUI"),
+    # Only one such list counts, so this repeats what matters here of Playwright's own.
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "MediaRouter"),
+    *("OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch", "AimEnabled"),
+    *("LensOverlay", "ThirdPartyStoragePartitioning", "DestroyProfileOnBrowserClose"),
+)
 
 
 class _NotBegun(NotRendered):
@@ -29,14 +39,14 @@ class _NotBegun(NotRendered):
 
 @dataclass(eq=False)
 class _Process:
-    context: BrowserContext
+    browser: PlaywrightBrowser
     gate: Gate
     pid: int
     idle: list[Tab] = field(default_factory=list)
 
     @property
     def alive(self) -> bool:
-        return bool(self.pid and self.context.browser and self.context.browser.is_connected())
+        return bool(self.pid and self.browser.is_connected())
 
     def kill(self) -> None:
         """Playwright gives the browser a process group of its own, and clears up after it."""
@@ -83,7 +93,7 @@ class Browser:
         try:
             if current is None:
                 async with asyncio.timeout(tab.ANSWER_SECONDS):
-                    current = await Tab.open(process.context, process.gate)
+                    current = await self._open_tab(process)
             snapshot = await current.show(document)
         except (Error, TimeoutError) as error:
             await _discard(current, process)
@@ -114,6 +124,8 @@ class Browser:
         options["args"] += [
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # names are for the guard
             f"--js-flags=--max-old-space-size={_SCRIPT_MEGABYTES}",
+            f"--disable-features={','.join(_FEATURES_OFF)}",
+            "--disable-gpu",
         ]
         self._driver = self._driver or asyncio.create_task(async_playwright().start())
         server = await asyncio.to_thread(self._proxy)
@@ -126,7 +138,12 @@ class Browser:
         await gate.open()
         processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
         pid = next(each["id"] for each in processes if each["type"] == "browser")
-        context = await browser.new_context(
+        group = os.getpgid(pid)
+        return _Process(browser, gate, group if group != os.getpgrp() else pid)
+
+    async def _open_tab(self, process: _Process) -> Tab:
+        """In a context, and so a window, of its own: a tab behind another paints only rarely."""
+        context = await process.browser.new_context(
             user_agent=self._user_agent,
             no_viewport=True,
             service_workers="block",
@@ -135,8 +152,7 @@ class Browser:
         parts = (files(__package__).joinpath(name) for name in ("prepare.js", "describe.js"))
         script = "".join(part.read_text("utf-8") for part in parts)
         await context.add_init_script(f"(() => {{{script}}})()")
-        group = os.getpgid(pid)
-        return _Process(context, gate, group if group != os.getpgrp() else pid)
+        return await Tab.open(context, process.gate)
 
 
 async def _discard(current: Tab | None, process: _Process) -> None:
@@ -145,7 +161,10 @@ async def _discard(current: Tab | None, process: _Process) -> None:
         with suppress(Error, TimeoutError):
             async with asyncio.timeout(CLOSE_SECONDS):
                 await current.page.close()
-                await process.context.cookies()  # a dead browser's tabs close without complaint
+                await (
+                    current.page.context.cookies()
+                )  # a dead browser's tabs close without complaint
+                await current.page.context.close()
                 return
     process.kill()
 

@@ -6,7 +6,14 @@ import sys
 from pathlib import Path
 from typing import Any
 
-_COMMANDS = ("chromium", "chromium-browser", "google-chrome-stable", "google-chrome")
+# The headless shell comes first: with no window or toolbar to keep, it is far lighter.
+_COMMANDS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome-stable",
+    "google-chrome",
+)
 _MAC_APPS = (
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
