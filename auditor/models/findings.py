@@ -13,7 +13,7 @@ from auditor.models.pages import ImageUse
 
 
 class Track(models.Model):
-    """One fix, followed from audit to audit. It outlives the audits, and holds none of their text."""
+    """One fix, followed from audit to audit. It outlives them, and holds none of their text."""
 
     class Decision(models.TextChoices):
         UNDECIDED = "", "Undecided"
@@ -74,7 +74,7 @@ class FindingQuerySet(models.QuerySet["Finding"]):
 
 
 class Finding(models.Model):
-    """A track as one audit left it. Fixed and not rechecked ones point at an earlier audit's rows."""
+    """A track as one audit left it. One that was not raised points at an earlier audit's rows."""
 
     class Outcome(models.TextChoices):
         FAILED = "failed"

@@ -34,7 +34,7 @@ class Image(models.Model):
 
     @classmethod
     def written(cls, content: bytes) -> "Image":
-        """Stores the bytes and returns their row unsaved, so that no transaction waits on a disk."""
+        """Stores the bytes and returns their row unsaved, so no transaction waits on a disk."""
         image = cls(digest=hashlib.sha256(content).hexdigest(), size=len(content))
         default_storage.save(image.path, ContentFile(content))
         return image

@@ -1,9 +1,9 @@
 """What changed between any two audits of a site."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from auditor.models import Audit, Finding
 from auditor.models.findings import Status
@@ -11,23 +11,41 @@ from auditor.models.findings import Status
 UNCONFIRMED = "It is no longer raised, but no audit has confirmed a fix."
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     finding_id: int  # in the later audit, the one that closed it, or else the earlier
     status: Status
     detail: str = ""
 
 
 def compare(earlier: Audit, later: Audit) -> list[Change]:
-    """Worst first, without dismissed findings. Absence alone never makes a finding fixed.
+    """Without dismissed findings. Absence alone never makes a finding fixed."""
+    before, after = _outstanding(earlier), _outstanding(later)
+    left = before.exclude(track__in=after.values("track"))
+    moved = _between(earlier, later).filter(status__in=(Status.FIXED, Status.RETURNED))
+    eventful = (
+        Q(status=Status.NOT_RECHECKED)
+        | Q(track__in=moved.values("track"))
+        | Q(task__in=left.values("task"))
+    )
+    plain = after.exclude(eventful).filter(dismissed=False)
+    then = dict.fromkeys(before.values_list("track", flat=True), Status.OPEN)
+    rows = plain.order_by("-rank", "pk").values_list("pk", "track")
+    return [
+        *_follow(earlier, later, then, list(_rows(left)), _rows(after.filter(eventful))),
+        *(Change(pk, then.get(track, Status.NEW)) for pk, track in rows),
+    ]
+
+
+def _follow(
+    earlier: Audit, later: Audit, before: Mapping[int, Status], left: list[Any], rows: Iterable[Any]
+) -> list[Change]:
+    """The few findings that were closed, came back or gave way to another, worst first.
 
     An alt that gives way to another just as wrong starts a new track, so the fault (one rule on
     one image) is followed where the track is not.
     """
-    before, after = _outstanding(earlier), _outstanding(later)
-    between = Finding.objects.filter(
-        audit__site=later.site_id, audit__gt=earlier.pk, audit__lte=later.pk
-    )
+    after = {row.track: row for row in rows}
+    between = _between(earlier, later)
     closed = {row.track: row for row in _rows(between.filter(status=Status.FIXED))}
     last_word = {
         row.track: row.status
@@ -38,7 +56,6 @@ def compare(earlier: Audit, later: Audit) -> list[Change]:
     old_news = set(earlier.findings.filter(status=Status.FIXED).values_list("track", flat=True))
     fixed_faults = {_fault(closed[track]) for track in fixed - before.keys() - old_news}
 
-    left = [row for track, row in before.items() if track not in after]
     arrived = (row for track, row in after.items() if track not in before)
     lingering = {_fault(row) for row in left if row.track not in fixed}
     lingering &= {_fault(row) for row in arrived} - fixed_faults
@@ -61,8 +78,13 @@ def compare(earlier: Audit, later: Audit) -> list[Change]:
     return [Change(row.pk, status, detail) for row, status, detail in changes if not row.dismissed]
 
 
-def _outstanding(audit: Audit) -> dict[int, Any]:
-    return {row.track: row for row in _rows(audit.findings.exclude(status=Status.FIXED))}
+def _between(earlier: Audit, later: Audit) -> QuerySet[Finding]:
+    audits = later.site.audits.filter(pk__gt=earlier.pk, pk__lte=later.pk)
+    return Finding.objects.filter(audit__in=audits)
+
+
+def _outstanding(audit: Audit) -> QuerySet[Finding]:
+    return audit.findings.exclude(status=Status.FIXED)
 
 
 def _rows(findings: QuerySet[Finding]) -> QuerySet[Finding, Any]:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 import msgspec
 from msgspec import Struct
 
-from auditor.models import Audit, ProfileItem, ProfileSync
+from auditor.models import Audit, Finding, ProfileItem, ProfileSync
 from auditor.rules.profile.summary import Row, Unsaid
 from crawler.profile.records import CATEGORIES, Attribution, Listing
 
@@ -41,9 +41,13 @@ class LocationReport(Struct, frozen=True):
 def profile_section(audit: Audit, location_id: int | None = None) -> list[LocationReport]:
     """Of every location, or of one. Empty for a site with no Business Profile."""
     syncs = audit.syncs.filter(location=location_id) if location_id else audit.syncs.all()
-    standing = audit.findings.standing().exclude(profile_item=None)
-    findings = Counter(standing.values_list("task", flat=True))
-    items = ProfileItem.objects.filter(sync__in=syncs).exclude(file=None, post_text="")
+    items = ProfileItem.objects.filter(sync__in=syncs)
+    # By way of the photos, of which there are far fewer than the site has findings.
+    on_photos = Finding.objects.standing().filter(profile_item__in=items)
+    findings = Counter(
+        task for task, owner in on_photos.values_list("task", "audit") if owner == audit.pk
+    )
+    items = items.exclude(file=None, post_text="")
     photos = defaultdict(list)
     for item in sorted(
         items.select_related("file"),

@@ -7,18 +7,17 @@ from django import forms
 from django.db.models import Q, QuerySet
 
 from auditor import access
-from auditor.models import Audit, Finding, Place, Track, User
+from auditor.models import Audit, Finding, ImageFile, Place, Track, User
 from auditor.models.findings import RAISED, Status
 from auditor.rules.catalogue import RULES
 from auditor.search import needle
 
-_ACCEPTED = Q(track__decision=Track.Decision.ACCEPTED)
 _DECISIONS = {
-    "": ("Not dismissed", Q(dismissed=False)),
-    "undecided": ("Undecided", Q(dismissed=False) & ~_ACCEPTED),
-    "accepted": ("Accepted", _ACCEPTED),
-    "dismissed": ("Dismissed", Q(dismissed=True)),
-    "any": ("Any decision", Q()),
+    "": "Not dismissed",
+    "undecided": "Undecided",
+    "accepted": "Accepted",
+    "dismissed": "Dismissed",
+    "any": "Any decision",
 }
 
 
@@ -35,9 +34,7 @@ class FindingFilters(forms.Form):
     outcome = _choice("Outcome", "Any outcome", [("failed", "Failed"), ("review", "To review")])
     status = _choice("Status", "Still raised", Status.choices)
     rule = _choice("Rule", "Any rule", sorted((r.id, r.title) for r in RULES.values()))
-    decision = forms.ChoiceField(
-        required=False, choices=[(key, label) for key, (label, _) in _DECISIONS.items()]
-    )
+    decision = forms.ChoiceField(required=False, choices=list(_DECISIONS.items()))
     assignee = forms.ChoiceField(required=False)
 
     def __init__(self, data: Mapping[str, Any], audit: Audit, person: User) -> None:
@@ -61,7 +58,7 @@ class FindingFilters(forms.Form):
             return rows.none()
         asked = self.cleaned_data
         rows = rows.filter(
-            _DECISIONS[asked.get("decision", "")][1],
+            self._decided(asked.get("decision", "")),
             status__in=[asked["status"]] if asked["status"] else RAISED,
             **{name: asked[name] for name in ("severity", "outcome", "rule") if asked[name]},
         )
@@ -75,6 +72,17 @@ class FindingFilters(forms.Form):
             rows = rows.filter(pk__in=self._on_page(asked["url"]))
         return rows.filter(self._mentioning(asked["q"])) if asked["q"] else rows
 
+    def _decided(self, decision: str) -> Q:
+        # Few tracks are decided, so listing those beats looking up each finding's.
+        accepted = Q(track__in=self._audit.site.tracks.filter(decision=Track.Decision.ACCEPTED))
+        return {
+            "": Q(dismissed=False),
+            "undecided": Q(dismissed=False) & ~accepted,
+            "accepted": accepted,
+            "dismissed": Q(dismissed=True),
+            "any": Q(),
+        }[decision]
+
     def _on_page(self, url: str) -> QuerySet[Place, Any]:
         places = Place.objects.values("finding")
         if self.cleaned_data["status"] in ("", *RAISED):
@@ -87,7 +95,14 @@ class FindingFilters(forms.Form):
         )
 
     def _mentioning(self, text: str) -> Q:
-        found = Q(message__icontains=text) | Q(file__url__icontains=text)
+        in_file = Q(url__icontains=text)
         if wanted := needle(text):
-            found |= Q(file__reading__search_text__contains=wanted)
-        return found | Q(track__note__icontains=text) if self._person.may_change else found
+            in_file |= Q(reading__search_text__contains=wanted)
+        # Each file is searched once, however many findings it has. Closed findings keep earlier ones.
+        closed = self.cleaned_data["status"] not in ("", *RAISED)
+        files = (
+            ImageFile.objects.filter(findings__audit=self._audit) if closed else self._audit.files
+        )
+        found = Q(file__in=files.filter(in_file)) | Q(message__icontains=text)
+        noted = Q(track__in=self._audit.site.tracks.filter(~Q(note=""), note__icontains=text))
+        return found | noted if self._person.may_change else found
