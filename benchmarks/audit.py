@@ -83,9 +83,8 @@ def main():
             if options.peer:
                 files = list(readable_images(homes[0]))
                 peer = seconds([*COMMANDS["RapidOCR default"], *files], homes[0])
-                print(
-                    f"  RapidOCR on {len(files)} images: {peer:.1f} s; {best['first'] / peer:.2f} of it"
-                )
+                share = best["first"] / peer
+                print(f"  RapidOCR on {len(files)} images: {peer:.1f} s; {share:.2f} of it")
 
 
 if __name__ == "__main__":

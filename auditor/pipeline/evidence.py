@@ -71,7 +71,7 @@ def as_evidence(file: ImageFile, correction: Correction | None) -> evidence.Imag
 
 
 def replaced_images(audit: Audit, previous: Audit) -> list[list[str]]:
-    """How each image whose bytes have changed last stood, for as long as its name stays the same."""
+    """How each image whose bytes have changed last stood, while its name stays the same."""
     now = set(audit.files.filter(reason="").values_list("asset", "image"))
     assets = {asset for asset, _ in now if asset}
     then = previous.files.filter(reason="", reading__reduced=False)

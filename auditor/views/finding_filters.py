@@ -98,7 +98,7 @@ class FindingFilters(forms.Form):
         in_file = Q(url__icontains=text)
         if wanted := needle(text):
             in_file |= Q(reading__search_text__contains=wanted)
-        # Each file is searched once, however many findings it has. Closed findings keep earlier ones.
+        # Each file is searched once, not for each finding. Closed findings keep earlier files.
         closed = self.cleaned_data["status"] not in ("", *RAISED)
         files = (
             ImageFile.objects.filter(findings__audit=self._audit) if closed else self._audit.files
