@@ -62,6 +62,9 @@ class Search:
         self._glance(candidates := trace(found))
         self._step_back(candidates, scale)
         self._untangle(2 * scale, MUDDLE)
+        # A mark, a name and a slogan can run into one patch, and the image pass for textless.
+        if not any(reading.sure for reading in self._readings):
+            self._untangle(scale / 2, MUDDLE)
         return found
 
     def _coarse_then_fine(self, scale: float) -> TextMap:

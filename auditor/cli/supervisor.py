@@ -54,7 +54,7 @@ class Supervisor:
         self._children[command] = subprocess.Popen(
             [sys.executable, "-P", "-m", "auditor", *command],
             stdin=subprocess.PIPE,  # closes however the supervisor dies
-            stdout=sys.stderr,
+            stdout=subprocess.DEVNULL,  # logs go to standard error; here Celery only says farewell
             env=os.environ | {SUPERVISED: "1"},
             start_new_session=True,
         )

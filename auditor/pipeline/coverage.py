@@ -1,14 +1,17 @@
 """How much of a site an audit really saw, and whether that is enough for a score."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, QuerySet
+from django.template.defaultfilters import pluralize
 
 from auditor.models import Audit, ImageFile
 from auditor.pipeline.profile.coverage import profile_notices
 from crawler.events import Reason
+from spotting.results import Spotting
 
 # For these there was nothing to read, or the site's owner or the agency asked that it not be read.
 NO_PAGE_MISSED = (
@@ -22,6 +25,7 @@ NO_PAGE_MISSED = (
 )
 NO_IMAGE_MISSED = (*ImageFile.BROKEN, Reason.SPACER, Reason.EXCLUDED)
 
+DERIVED = ("profile", "script")  # marks of the notices that each judging writes anew
 MOST_MISSED = 0.2  # of pages or of images
 FAIR_SAMPLE = 100  # pages; from here on, a crawl that reached its own cap is still scored
 FEWEST_TO_COMPARE = 4  # pages; fewer that are alike may be one page under several addresses
@@ -104,7 +108,7 @@ class Coverage:
 
 def measure(audit: Audit) -> Coverage:
     read = audit.files.of_site().filter(reason="")
-    notices = [notice for notice in audit.notices if "profile" not in notice]
+    notices = [notice for notice in audit.notices if notice.keys().isdisjoint(DERIVED)]
     read_pages = audit.pages.filter(reason="")
     alike = read_pages.values("content_digest").annotate(size=Count("pk"))
     return Coverage(
@@ -117,6 +121,16 @@ def measure(audit: Audit) -> Coverage:
         images_from_cache=read.filter(reading__created_at__lt=audit.created_at).count(),
         reduced_reading=audit.files.filter(reading__reduced=True).exists(),
     )
+
+
+def script_notices(readings: Iterable[Spotting | None]) -> list[dict[str, Any]]:
+    """Such images raise no text finding, which must not pass for their having no text."""
+    count = sum(bool(one.unread) and not one.paragraphs for one in readings if one)
+    text = (
+        f"The text in {count} image{pluralize(count)} could not be read. If it is in a script "
+        "other than Latin, Chinese or Japanese, add its language to the site's settings."
+    )
+    return [{"text": text, "leaves_gap": False, "script": True}] if count else []
 
 
 def count_reasons(rows: QuerySet) -> Counter[str]:

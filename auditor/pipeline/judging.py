@@ -54,6 +54,8 @@ def _judge(
     seen = evidence.gather(
         audit, files, whole_site=covered.whole_site, reduced_reading=covered.reduced_reading
     )
+    readings = (file.reading for file in seen.files.values())
+    values["notices"] = covered.notices + coverage.script_notices(readings)
     profile = JudgedProfile(audit, files, seen, covered.closes_nothing_because)
     judgement = profile.added_to(judge(seen))
     audit.subjects = judgement.subjects

@@ -4,7 +4,7 @@ from auditor.models import Correction
 from auditor.pipeline.judging import judge_again
 from crawler.events import ImageFetched, ImageSkipped, PageSkipped, Reason, Validators
 from crawler.records import Delivery, Page
-from tests.rules.builders import IMAGE, SITE, page, reading, use
+from tests.rules.builders import IMAGE, SITE, page, reading, rectangle, use
 from tests.support.audits import make_site, stored_audit
 
 pytestmark = pytest.mark.django_db
@@ -184,3 +184,14 @@ def test_judging_again_quotes_a_corrected_reading_and_keeps_the_findings_id(site
     after = site.current_audit.findings.get(rule="text-not-in-alt")
     assert (after.pk, after.status, after.places.count()) == (before.pk, "new", 1)
     assert "45%" in after.message
+
+
+def test_an_image_in_a_script_that_was_not_read_is_noted_once():
+    site = make_site()
+    stored_audit(site, [broken()], {IMAGE: reading(unread=(rectangle(20, 20, 400, 40),))})
+
+    judge_again(site)
+
+    site.current_audit.refresh_from_db()
+    [notice] = site.current_audit.notices
+    assert notice["text"].startswith("The text in 1 image could not be read.")

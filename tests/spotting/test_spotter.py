@@ -170,3 +170,9 @@ def test_an_endless_supply_is_taken_only_as_results_are_used(spotter):
 
     assert next(taken) < 100
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("spot_")]
+
+
+def test_a_name_that_runs_into_its_mark_and_slogan_is_read(spotter, shared_data):
+    logo = shared_data / "sites/wai-bad/before/img/top_logo.gif"
+
+    assert "CITYLIGHTS" in spotter.spot(logo.read_bytes()).text
