@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 WORKING_SHORT_SIDE = 2000
 WORKING_LONG_SIDE = 32_000  # OpenCV warps nothing longer
 WORKING_PIXELS = 16_000_000
+STUBBY = 2.2  # times as long as high
 
 
 class Spotter:
@@ -84,16 +85,20 @@ class Spotter:
         ):
             ribbon = reading.ribbon.moved(scale)
             if transcript is None:
-                unread.append(as_polygon(ribbon.outline))
+                unread.append(ribbon)
             elif keep or transcript is not reading.transcript:
                 if transcript is reading.transcript:
                     transcript = without_guesses(transcript)
                 ink = Ink(image, reading.ribbon)
                 lines.append(in_reading_order(project(transcript, ribbon, ink)))
+        # One stubby patch in a picture with no other text is a drawing, not another script.
+        if not lines and len(unread) == 1 and unread[0].length < STUBBY * unread[0].height:
+            unread = []
+        outlines = tuple(as_polygon(ribbon.outline) for ribbon in unread)
         if frame.alpha is None:
             frame = Frame(pixels)  # spares a large JPEG its decoding at full size
         described = appearance.describe(lines, frame, picture.width)
-        return Still(described, tuple(unread), traits.measure(frame, described, picture.width))
+        return Still(described, outlines, traits.measure(frame, described, picture.width))
 
 
 def _working_long_side(size: tuple[int, int]) -> int | None:

@@ -63,6 +63,7 @@ def test_the_demo_shows_its_faults_and_a_killed_server_leaves_no_process(tmp_pat
         ("missing-name", "cakes.html"),
     }
     assert not {page for _, page in faults} & {"story.html", "classes.html"}
+    assert altspot.rows("select notices from auditor_audit") == [("[]",)]
 
 
 @pytest.mark.parametrize("module", ["auditor.wsgi, auditor.urls", "auditor.celery, auditor.tasks"])
