@@ -13,12 +13,13 @@ UNCONFIRMED = "It is no longer raised, but no audit has confirmed a fix."
 
 class Change(NamedTuple):
     finding_id: int  # in the later audit, the one that closed it, or else the earlier
+    rank: float
     status: Status
     detail: str = ""
 
 
 def compare(earlier: Audit, later: Audit) -> list[Change]:
-    """Without dismissed findings. Absence alone never makes a finding fixed."""
+    """Worst first, without dismissed findings. Absence alone never makes a finding fixed."""
     before, after = _outstanding(earlier), _outstanding(later)
     left = before.exclude(track__in=after.values("track"))
     moved = _between(earlier, later).filter(status__in=(Status.FIXED, Status.RETURNED))
@@ -29,17 +30,18 @@ def compare(earlier: Audit, later: Audit) -> list[Change]:
     )
     plain = after.exclude(eventful).filter(dismissed=False)
     then = dict.fromkeys(before.values_list("track", flat=True), Status.OPEN)
-    rows = plain.order_by("-rank", "pk").values_list("pk", "track")
-    return [
+    rows = plain.values_list("pk", "rank", "track")
+    changes = [
         *_follow(earlier, later, then, list(_rows(left)), _rows(after.filter(eventful))),
-        *(Change(pk, then.get(track, Status.NEW)) for pk, track in rows),
+        *(Change(pk, rank, then.get(track, Status.NEW)) for pk, rank, track in rows),
     ]
+    return sorted(changes, key=lambda change: (-change.rank, change.finding_id))
 
 
 def _follow(
     earlier: Audit, later: Audit, before: Mapping[int, Status], left: list[Any], rows: Iterable[Any]
 ) -> list[Change]:
-    """The few findings that were closed, came back or gave way to another, worst first.
+    """The few findings that were closed, came back or gave way to another.
 
     An alt that gives way to another just as wrong starts a new track, so the fault (one rule on
     one image) is followed where the track is not.
@@ -74,8 +76,11 @@ def _follow(
             changes.append((closed.get(row.track, row), Status.FIXED, ""))
         elif _fault(row) not in lingering:
             changes.append((row, Status.NOT_RECHECKED, UNCONFIRMED))
-    changes.sort(key=lambda change: (-change[0].rank, change[0].pk))
-    return [Change(row.pk, status, detail) for row, status, detail in changes if not row.dismissed]
+    return [
+        Change(row.pk, row.rank, status, detail)
+        for row, status, detail in changes
+        if not row.dismissed
+    ]
 
 
 def _between(earlier: Audit, later: Audit) -> QuerySet[Finding]:
